@@ -1,0 +1,1 @@
+"""Coreference evaluation by semantic class."""

@@ -1,0 +1,3 @@
+from cnercoref_core.cli.main import main
+
+main()

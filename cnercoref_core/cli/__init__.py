@@ -1,0 +1,1 @@
+"""The `cnercoref` command: thin wrappers over the engine."""
