@@ -1,0 +1,1 @@
+"""Words to clusters: the rule-based baseline, SPLICE and Maverick."""
