@@ -1,0 +1,1 @@
+"""From tagged spans to one semantic class for each cluster."""
