@@ -1,0 +1,1 @@
+"""The dashboard's shell: navigation, the selection, queries and what the pages share."""

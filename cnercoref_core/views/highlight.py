@@ -1,0 +1,134 @@
+"""Text with its mentions marked, as HTML for the dashboard and the report. Every user's string is escaped here."""
+
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from html import escape
+from typing import NamedTuple
+
+from cnercoref_core.documents import Document, Span, is_placed
+from cnercoref_core.labeling.clusters import UNASSIGNED, LabeledCluster
+from cnercoref_core.resources import ASSETS
+from cnercoref_core.views.colors import class_color
+
+STYLE = (ASSETS / "theme" / "text.css").read_text(encoding="utf-8")
+SCRIPT = (ASSETS / "theme" / "text.js").read_text(encoding="utf-8")
+
+Window = tuple[int, int]
+"""A first word and an exclusive end."""
+
+
+class Mark(NamedTuple):
+    """A span to draw. Marks of one `side` with the same `cluster` number light up together."""
+
+    span: Span
+    label: str = UNASSIGNED
+    cluster: int | None = None
+    flag: str = ""  # A word shown on the mark, such as "missed". It also gets a strong outline.
+    note: str = ""  # Shown on hover.
+    side: str = ""
+    faint: bool = False
+
+
+def cluster_marks(
+    clusters: Sequence[LabeledCluster], side: str = "", flags: Mapping[Span, str] | None = None
+) -> list[Mark]:
+    """A mark for each mention. Clusters of several mentions are numbered in the order of the text."""
+    marks = []
+    number = 0
+    for cluster in sorted(clusters, key=lambda cluster: cluster.mentions[0]):
+        size = len(cluster.mentions)
+        number += size > 1
+        note = f"cluster {number}, {size:,} mentions" if size > 1 else "singleton"
+        for span in filter(is_placed, cluster.mentions):
+            flag = flags.get(span, "") if flags else ""
+            marks.append(Mark(span, cluster.label, number if size > 1 else None, flag, note, side))
+    return marks
+
+
+def passage(document: Document, marks: Iterable[Mark], window: Window | None = None) -> str:
+    """The words of the window with the marks that touch it.
+
+    Nested marks are boxes within boxes. One that crosses another, or the window's edge, is drawn in open-ended parts.
+    """
+    start, end = window or (0, len(document.words))
+    opening: defaultdict[int, list[Mark]] = defaultdict(list)
+    for mark in marks:
+        if mark.span[0] < end and mark.span[1] >= start:
+            opening[max(mark.span[0], start)].append(mark)
+    parts: list[str] = []
+    stack: list[Mark] = []
+    for position in range(start, min(end, len(document.words))):
+        for mark in sorted(opening.get(position, ()), key=lambda mark: -mark.span[1]):
+            stack.append(mark)
+            parts.append(_open(mark, position))
+        parts.append(escape(document.words[position]))
+        interrupted = []
+        while any(mark.span[1] == position for mark in stack):
+            mark = stack.pop()
+            parts.append(_close(mark, position))
+            if mark.span[1] != position:
+                interrupted.append(mark)
+        parts.append(" ")
+        for mark in reversed(interrupted):
+            stack.append(mark)
+            parts.append(_open(mark, position + 1))
+    parts.extend(_close(mark, end - 1) for mark in reversed(stack))
+    return f'<p class="passage" dir="auto">{"".join(parts)}</p>'
+
+
+def _open(mark: Mark, position: int) -> str:
+    styles = {"mention": True, "flagged": mark.flag, "faint": mark.faint, "resumed": position > mark.span[0]}
+    group = f"{mark.side}:{mark.span if mark.cluster is None else mark.cluster}"
+    title = ", ".join(filter(None, (mark.label, mark.note, mark.flag)))
+    return (
+        f'<span class="{" ".join(name for name, wanted in styles.items() if wanted)}" tabindex="0"'
+        f' style="--color:{class_color(mark.label)}" title="{escape(title)}"'
+        f' data-cluster="{escape(group)}" data-span="{mark.span[0]}-{mark.span[1]}">'
+    )
+
+
+def _close(mark: Mark, position: int) -> str:
+    name = "" if mark.label == UNASSIGNED else escape(mark.label)
+    tag = f"{name} {'' if mark.cluster is None else mark.cluster}".strip()
+    if position < mark.span[1]:
+        return f'<small class="tag continues">{tag}…</small></span>'
+    flag = f'<small class="flag">{escape(mark.flag)}</small>' if mark.flag else ""
+    return (f'<small class="tag">{tag}</small>' if tag else "") + f"{flag}</span>"
+
+
+def columns(titles: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    """Passages side by side, row by row, so that the same words stay level."""
+    heads = "".join(f'<div class="head">{escape(title)}</div>' for title in titles)
+    cells = "".join(f"<div>{cell}</div>" for row in rows for cell in row)
+    return f'<div class="columns" style="--columns:{len(titles)}">{heads}{cells}</div>'
+
+
+def card(title: str, detail: str, body: str, label: str = "") -> str:
+    """A frame around passages, within which a selected mention lights its cluster. `body` is HTML from this module."""
+    chip = f'<span class="chip" style="--color:{class_color(label)}">{escape(label)}</span>' if label else ""
+    header = f"<header>{chip}<b>{escape(title)}</b><span>{escape(detail)}</span></header>" if title or detail else ""
+    return f'<section class="card">{header}{body}</section>'
+
+
+def window_around(document: Document, span: Span, reach: int = 25) -> Window:
+    """The sentence of a span, cut to `reach` words on either side."""
+    starts = document.sentence_starts
+    before, after = bisect_right(starts, span[0]), bisect_right(starts, span[1])
+    start = starts[before - 1] if before else 0
+    end = starts[after] if after < len(starts) else len(document.words)
+    return max(start, span[0] - reach), min(end, span[1] + 1 + reach)
+
+
+def split_windows(document: Document, size: int, within: Window | None = None) -> list[Window]:
+    """Consecutive windows of about `size` words, which end with a sentence where one ends soon enough."""
+    start, end = within or (0, len(document.words))
+    starts = document.sentence_starts
+    windows = []
+    while start < end:
+        following = bisect_left(starts, start + size)
+        stop = starts[following] if following < len(starts) else end
+        stop = min(end, stop if stop <= start + 2 * size else start + size)
+        windows.append((start, stop))
+        start = stop
+    return windows
