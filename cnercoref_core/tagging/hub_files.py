@@ -15,7 +15,8 @@ WEIGHT_FILES = (
     *("model.safetensors", "model.safetensors.index.json"),
     *("pytorch_model.bin", "pytorch_model.bin.index.json"),
 )
-_MODEL_SUFFIXES = frozenset({".json", ".txt", ".model", ".safetensors", ".bin"})
+_MODEL_SUFFIXES = frozenset({".json", ".txt", ".model", ".safetensors", ".bin", ".codes"})
+_Answer = tuple[str, str, int | None]  # The revision, the file of weights and its size.
 
 
 class ModelUnavailable(InputError):
@@ -32,8 +33,8 @@ class ModelFiles:
     source: str  # A hub id, or a folder.
     title: str  # Names the model in a signature, so it holds no path.
     revision: str
-    config: Path | None  # None until the model has been downloaded.
-    is_folder: bool = False
+    folder: Path | None  # None until the model has been downloaded.
+    weights: str = ""  # The file to download, or the index of its parts.
     download_notice: str = ""
 
 
@@ -48,25 +49,50 @@ def find_in_folder(folder: Path) -> ModelFiles:
             "as save_pretrained writes them."
         )
     files = [path for path in folder.iterdir() if path.suffix in _MODEL_SUFFIXES and path.is_file()]
-    return ModelFiles(str(folder), folder.name, fingerprint(folder, files), folder / "config.json", is_folder=True)
+    return ModelFiles(str(folder), folder.name, fingerprint(folder, files), folder)
 
 
 def find_on_hub(repository: str, seconds: float) -> ModelFiles:
-    """A model that was downloaded keeps its revision, and asks no network. Otherwise the hub has `seconds` to answer."""
+    """A downloaded model keeps its revision and needs no network. Otherwise the hub has `seconds` to answer."""
     from huggingface_hub import try_to_load_from_cache
 
     try:
-        config, *weights = (try_to_load_from_cache(repository, name) for name in ("config.json", *WEIGHT_FILES))
+        config = try_to_load_from_cache(repository, "config.json")
     except ValueError as error:
         raise ModelUnavailable(repository, "that is not a valid hub id") from error
-    if isinstance(config, str) and any(isinstance(path, str) for path in weights):
-        return ModelFiles(repository, repository, Path(config).parent.name, Path(config))
+    if isinstance(config, str) and _is_complete(folder := Path(config).parent):
+        return ModelFiles(repository, repository, folder.name, folder)
     if _is_offline():
         raise ModelUnavailable(repository, "HF_HUB_OFFLINE forbids a download")
-    revision, size = _ask_within(repository, seconds)
+    revision, weights, size = _ask_within(repository, seconds)
     amount = f"{size / 1e6:,.0f} MB" if size else "in several parts"
     notice = f"{repository} ({amount}) will be downloaded, once."
-    return ModelFiles(repository, repository, revision, None, download_notice=notice)
+    return ModelFiles(repository, repository, revision, None, weights, notice)
+
+
+def download(files: ModelFiles, *, whole: bool) -> Path:
+    """Fetch the configuration, or the whole model with its tokenizer. No other file, so no code."""
+    from huggingface_hub import snapshot_download
+
+    weights = files.weights.removesuffix(".index.json").replace(".", "*.")
+    patterns = ["*.json", "*.txt", "*.model", "*.codes", weights] if whole else ["config.json"]
+    try:
+        # By branch, not by commit: only then does the library's cache find the model again by its name.
+        folder = Path(snapshot_download(files.source, allow_patterns=patterns, ignore_patterns=["*/*"]))
+    except Exception as error:  # As for the probe, its kind depends on the HTTP library.
+        cause = str(error).strip().partition("\n")[0]
+        raise InputError(f"{files.source}: the download failed ({cause}). Run the command again.") from error
+    if folder.name != files.revision:
+        raise InputError(f"{files.source} changed on the hub a moment ago. Run the command again.")
+    return folder
+
+
+def _is_complete(folder: Path) -> bool:
+    """A download that was stopped, or made by another program, can lack the tokenizer or some of the weights."""
+    names = {path.name for path in folder.iterdir()}
+    parts = [match for name in names if (match := re.search(r"-\d+-of-(\d+)\.(safetensors|bin)$", name))]
+    has_weights = names & {"model.safetensors", "pytorch_model.bin"} or (parts and len(parts) >= int(parts[0][1]))
+    return bool(has_weights) and any(name.startswith(("tokenizer.", "vocab.")) or ".model" in name for name in names)
 
 
 def _is_offline() -> bool:
@@ -75,9 +101,9 @@ def _is_offline() -> bool:
     return value.upper() in {"1", "ON", "YES", "TRUE"}
 
 
-def _ask_within(repository: str, seconds: float) -> tuple[str, int | None]:
+def _ask_within(repository: str, seconds: float) -> _Answer:
     """A request's own timeout bounds neither the name lookup nor a trickling answer, so a thread is left to wait."""
-    answer: Future[tuple[str, int | None]] = Future()
+    answer: Future[_Answer] = Future()
 
     def ask() -> None:
         try:
@@ -94,7 +120,7 @@ def _ask_within(repository: str, seconds: float) -> tuple[str, int | None]:
         raise ModelUnavailable(repository, f"the hub did not answer in {seconds:g} s") from None
 
 
-def _ask_hub(repository: str, seconds: float) -> tuple[str, int | None]:
+def _ask_hub(repository: str, seconds: float) -> _Answer:
     from huggingface_hub import get_hf_file_metadata, hf_hub_url
 
     for name in WEIGHT_FILES:
@@ -108,5 +134,5 @@ def _ask_hub(repository: str, seconds: float) -> tuple[str, int | None]:
             raise ModelUnavailable(repository, cause) from error
         if not metadata.commit_hash:
             raise ModelUnavailable(repository, "something other than the hub answered")
-        return metadata.commit_hash, None if name.endswith(".json") else metadata.size
+        return metadata.commit_hash, name, None if name.endswith(".json") else metadata.size
     raise ModelUnavailable(repository, "the hub has no PyTorch weights under that name")

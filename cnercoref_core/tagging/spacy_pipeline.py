@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from functools import cached_property
 from importlib.util import find_spec
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -65,9 +66,7 @@ class SpacyTagger:
         texts = (Doc(pipeline.vocab, words=words[cut.start : cut.end]) for cut in cuts)
         for cut, text in zip(cuts, pipeline.pipe(texts), strict=True):
             # A component may merge or split tokens, so entities are placed by their characters.
-            starts = [0]
-            for word in words[cut.start : cut.end]:
-                starts.append(starts[-1] + len(word) + 1)
+            starts = [0, *accumulate(len(word) + 1 for word in words[cut.start : cut.end])]
             for entity in text.ents:
                 first = cut.start + bisect_right(starts, entity.start_char) - 1
                 last = cut.start + bisect_right(starts, entity.end_char - 1) - 1
@@ -80,11 +79,10 @@ class SpacyTagger:
         import spacy
 
         try:
-            pipeline = spacy.load(self._source)
+            pipeline = spacy.load(self._folder)
         except Exception as error:  # A component can fail in any way.
             raise InputError(f"{self._source}: spaCy could not load it: {str(error).strip()}") from error
-        if not any("doc.ents" in pipeline.get_pipe_meta(name).assigns for name in pipeline.pipe_names) and not any(
-            pipeline.get_pipe_meta(name).factory in _ENTITY_FACTORIES for name in pipeline.pipe_names
-        ):
+        components = map(pipeline.get_pipe_meta, pipeline.pipe_names)
+        if not any("doc.ents" in one.assigns or one.factory in _ENTITY_FACTORIES for one in components):
             raise InputError(f"{self._source}: this spaCy pipeline has no component that finds entities.")
         return pipeline
