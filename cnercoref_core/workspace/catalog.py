@@ -27,7 +27,12 @@ class _Entry:
 
     @classmethod
     def of(cls, fields: Mapping[str, Any]) -> Self:
-        return cls(**{name: tuple(value) if isinstance(value, list) else value for name, value in fields.items()})
+        values = {name: tuple(value) if isinstance(value, list) else value for name, value in fields.items()}
+        for name, value in values.items():
+            kind = cls.__annotations__.get(name, object)
+            if not isinstance(value, tuple if kind == tuple[str, ...] else int | float if kind is float else kind):
+                raise TypeError(f"{name} cannot be {value!r}")
+        return cls(**values)
 
 
 @dataclass(frozen=True)
@@ -52,6 +57,12 @@ class Dataset(_Entry):
     def __post_init__(self) -> None:
         check_name("dataset", self.name)
         Settings(self.labeling, self.tau, self.singletons, self.match)
+
+    @property
+    def summary(self) -> str:
+        size = f"{self.documents:,} document{'s' * (self.documents != 1)}, {self.mentions:,} mentions"
+        settings = f"tagger {self.tagger}, singletons {self.singletons}, labeling {self.labeling}"
+        return f"{size}; {settings}, tau {self.tau}, match {self.match}"
 
 
 @dataclass(frozen=True)
@@ -84,6 +95,14 @@ class Run(_Entry):
     @property
     def in_domain(self) -> bool:
         return self.trained_on == self.dataset
+
+    def extent(self, dataset: Dataset) -> str:
+        """Which of the gold's documents its scores are over."""
+        if self.documents == dataset.documents:
+            return f"{dataset.documents:,}"
+        if self.common_docs:
+            return f"{self.documents:,} of {dataset.documents:,}"
+        return f"{dataset.documents:,} ({dataset.documents - self.documents:,} missing)"
 
     def __str__(self) -> str:
         return f"{self.system} on {self.dataset} ({self.mode})"

@@ -1,57 +1,29 @@
 """The results of stored runs: computed once, and cached under everything that they depend on."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+import shutil
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
 
 from cnercoref_core.documents import Corpus
 from cnercoref_core.errors import InputError
 from cnercoref_core.hooks import Progress, no_progress
-from cnercoref_core.scoring import Evaluation, Layer, Scores, Settings, build_layer, score_corpus
-from cnercoref_core.scoring.layer import labeling_identity
+from cnercoref_core.scoring import Evaluation, Layer, Scores, build_layer
 from cnercoref_core.tagging.base import Tagger
 from cnercoref_core.tagging.registry import resolve_tagger
+from cnercoref_core.workspace.basis import Basis, support_of
 from cnercoref_core.workspace.cache import open_cache
-from cnercoref_core.workspace.catalog import Dataset, Labels, Run
+from cnercoref_core.workspace.catalog import Dataset, Run
 from cnercoref_core.workspace.given_tags import GIVEN_TAGS, StoredTagger
 from cnercoref_core.workspace.memo import Memo
-from cnercoref_core.workspace.revisions import DIAGNOSIS_CODE, SCORING_CODE, code_revision, token
+from cnercoref_core.workspace.revisions import DIAGNOSIS_CODE, code_revision, token
 from cnercoref_core.workspace.store import Store
+from cnercoref_core.workspace.training_support import shipped_support
 
 _scores: Memo[Scores] = Memo(256)
 _evaluations: Memo[Evaluation] = Memo(8)
 _layers: Memo[Layer] = Memo(8)
 _stored_taggers: Memo[StoredTagger] = Memo(8)
-
-
-class Basis(NamedTuple):
-    """What all results on a dataset rest on, read at one moment, so that a result and its cache key agree."""
-
-    dataset: Dataset
-    tagger: Tagger | None
-    corrections: Labels
-    revision: str
-
-    @classmethod
-    def of(cls, dataset: Dataset, tagger: Tagger | None, corrections: Labels) -> "Basis":
-        labels = (tagger.name, tagger.identity, labeling_identity(dataset.labeling)) if tagger else None
-        corrected = sorted((key, sorted(spans.items())) for key, spans in corrections.items()) if tagger else None
-        return cls(dataset, tagger, corrections, token(code_revision(SCORING_CODE), dataset, labels, corrected))
-
-    def settings(self, mode: str | None, common_docs: bool = False) -> Settings:
-        dataset = self.dataset
-        return Settings(dataset.labeling, dataset.tau, dataset.singletons, dataset.match, mode, common_docs)
-
-    def evaluate(self, run: Run, gold: Corpus, prediction: Corpus, layer: Layer | None) -> Evaluation:
-        settings = self.settings(run.mode if run.mode_declared else None, run.common_docs)
-        return score_corpus(gold, prediction, settings, layer)
-
-    def run_revision(self, run: Run) -> str:
-        return token(
-            self.revision, run.prediction, run.mode, run.mode_declared, run.common_docs, run.notes, run.warnings
-        )
 
 
 class Workspace(Store):
@@ -63,6 +35,7 @@ class Workspace(Store):
     def __init__(self, directory: Path | str | None = None) -> None:
         super().__init__(directory)
         self.cache = open_cache(self.directory)
+        self.downloads = self.directory / "cache-downloads"
         self._taggers: dict[str, Tagger | InputError | None] = {}
 
     def revision(self, run: Run | None = None) -> str:
@@ -99,12 +72,32 @@ class Workspace(Store):
         for key, text in self.cache.load("scores", [key for key in keys if key not in found]).items():
             found[key] = _scores.keep(key, Scores.loads(text))
         missing = {key: run for key, run in zip(keys, runs, strict=True) if key not in found}
-        with self._saving("scores") as new:
-            for done, (key, run) in enumerate(missing.items(), 1):
+        new: dict[str, str] = {}
+        try:
+            for key, run in missing.items():
                 found[key] = _scores.keep(key, self._evaluate(bases[run.dataset], run, progress).scores)
                 new[key] = found[key].dumps()
-                progress("Scoring runs", done, len(missing))
+                progress("Scoring runs", len(new), len(missing))
+        finally:
+            self.cache.save("scores", new)
         return [found[key] for key in keys]
+
+    def conll_f1(self, runs: Sequence[Run]) -> list[float]:
+        """Needs no tagger, so a list of runs is quick even after the cache was cleared."""
+        keys = [self.basis(run.dataset, "none").standard_revision(run) for run in runs]
+        found = self.cache.load("scores", keys)
+        new = {
+            key: repr(self.evaluation(run, tagger="none").scores.conll_f1)
+            for key, run in zip(keys, runs, strict=True)
+            if key not in found
+        }
+        self.cache.save("scores", new)
+        return [float(found.get(key) or new[key]) for key in keys]
+
+    def keep_scores(self, basis: Basis, scored: Mapping[Run, Scores]) -> None:
+        entries = {basis.run_revision(run): scores.dumps() for run, scores in scored.items()}
+        entries |= {basis.standard_revision(run): repr(scores.conll_f1) for run, scores in scored.items()}
+        self.cache.save("scores", entries)
 
     def evaluation(
         self, run: Run, *, tagger: str | None = None, labeling: str | None = None, progress: Progress = no_progress
@@ -133,32 +126,42 @@ class Workspace(Store):
         basis = self.basis(dataset, tagger, labeling)
 
         def compute() -> Scores:
-            gold = self._gold(basis.dataset)
-            return score_corpus(gold, gold, basis.settings("gold-mentions"), self._layer(basis, progress)).scores
+            return basis.score_gold(self._gold(basis.dataset), self._layer(basis, progress))
 
         return self._cached_scores(token("gold", basis.revision), compute)
 
-    def training_scores(self, name: str | None, progress: Progress = no_progress) -> Scores | None:
-        """As `gold_scores`, for the training split of the dataset that a run's `trained_on` names, if it is stored."""
-        dataset = self.storage.catalog().datasets.get(name or "")
-        if not dataset or not dataset.training or dataset.tagger == GIVEN_TAGS:
+    def support(self, dataset: str) -> dict[str, int]:
+        """Gold mentions by class, the most first and UNASSIGNED last."""
+        return support_of(self.gold_scores(dataset))
+
+    def training_support(self, name: str | None, progress: Progress = no_progress) -> dict[str, int] | None:
+        """As `support`, for the training split that a run's `trained_on` names. None where that is not known."""
+        datasets = self.storage.catalog().datasets
+        if name is None:
             return None
+        if name not in datasets:
+            samples = (self.basis(dataset.name) for dataset in datasets.values() if dataset.tagger == "builtin")
+            return next(filter(None, (shipped_support(name, basis) for basis in samples)), None)
+        dataset = datasets[name]
         basis = Basis.of(replace(dataset, match="exact"), self.tagger_of(dataset), {})
+        if not dataset.training or dataset.tagger == GIVEN_TAGS:
+            return shipped_support(name, basis)
 
         def compute() -> Scores:
             split = Corpus(self.storage.records(dataset.training).documents(), f"the training split of {name}")
-            layer = self.build_layer(basis, split, progress)
-            return score_corpus(split, split, basis.settings("gold-mentions"), layer).scores
+            return basis.score_gold(split, self.build_layer(basis, split, progress))
 
-        return self._cached_scores(token("training", basis.revision), compute)
+        return shipped_support(name, basis) or support_of(
+            self._cached_scores(token("training", basis.revision), compute)
+        )
 
-    def support(self, dataset: str) -> dict[str, int]:
-        """Gold mentions by class, the most first and UNASSIGNED last."""
-        return _support(self.gold_scores(dataset))
-
-    def training_support(self, name: str | None) -> dict[str, int] | None:
-        scores = self.training_scores(name)
-        return _support(scores) if scores else None
+    def clear_cache(self) -> int:
+        """Delete tags, counts and downloads, and return the bytes freed."""
+        freed = self.cache.clear()
+        if self.downloads.is_dir():
+            freed += sum(path.stat().st_size for path in self.downloads.rglob("*") if path.is_file())
+            shutil.rmtree(self.downloads)
+        return freed
 
     def derived(self, kind: str, runs: Sequence[Run], compute: Callable[[], str]) -> str:
         """Cache text computed from these runs, such as a diagnosis. `kind` names it, with any options."""
@@ -192,11 +195,11 @@ class Workspace(Store):
         if isinstance(tagger, InputError):
             raise InputError(
                 f"the tagger {dataset.tagger!r} of dataset {dataset.name!r} cannot be loaded: {tagger} Give the "
-                "dataset another on the Data page, or with `cnercoref add --dataset NAME --tagger builtin`."
+                "dataset another on the Data page, or with `cnercoref add DATASET --tagger builtin`."
             )
         return tagger
 
-    def build_layer(self, basis: Basis, corpus: Corpus, progress: Progress) -> Layer | None:
+    def build_layer(self, basis: Basis, corpus: Corpus, progress: Progress = no_progress) -> Layer | None:
         if basis.tagger is None:
             return None
         return build_layer(
@@ -226,16 +229,3 @@ class Workspace(Store):
         scores = compute()
         self.cache.save("scores", {key: scores.dumps()})
         return _scores.keep(key, scores)
-
-    @contextmanager
-    def _saving(self, producer: str) -> Iterator[dict[str, str]]:
-        """Save entries together, even if the work is cancelled."""
-        entries: dict[str, str] = {}
-        try:
-            yield entries
-        finally:
-            self.cache.save(producer, entries)
-
-
-def _support(scores: Scores) -> dict[str, int]:
-    return {name: score.gold for name, score in scores.mention.classes.items()}

@@ -50,6 +50,12 @@ class Storage:
             raise StorageError(self._database.damaged(f"the records {digest} differ from those stored"))
         raise InputError("that dataset or run has just been removed from the workspace.")
 
+    def check_writable(self) -> None:
+        """Fail before long work rather than after it."""
+        self.catalog()
+        with self._database.turn(write=True):
+            self._stamp.open("ab").close()
+
     @contextmanager
     def editing(self, offered: Iterable[Records] = ()) -> Iterator[Catalog]:
         """Change the catalog in place. It is then stored, with those of the offered records that it names."""

@@ -56,6 +56,10 @@ class Store:
         """The true class of each audited cluster."""
         return self._labels("verdicts", dataset)
 
+    def count_labels(self, dataset: str) -> int:
+        """Corrections and verdicts together."""
+        return sum(len(spans) for kind in LABEL_KINDS for spans in self._labels(kind, dataset).values())
+
     def set_corrections(self, dataset: str, changes: LabelChanges) -> None:
         self._set_labels("corrections", dataset, changes)
 
