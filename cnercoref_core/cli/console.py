@@ -1,11 +1,14 @@
 """Everything but results goes to standard error."""
 
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from cnercoref_core.hooks import Progress
+from cnercoref_core.views.text_table import percent, table
+
+__all__ = ["note", "percent", "progress_bar", "table", "warn"]
 
 
 def note(lines: Iterable[str]) -> None:
@@ -15,22 +18,6 @@ def note(lines: Iterable[str]) -> None:
 
 def warn(warnings: Iterable[str]) -> None:
     note(f"warning: {warning}" for warning in warnings)
-
-
-def percent(share: float | None, digits: int = 2) -> str:
-    return "-" if share is None else f"{100 * share:.{digits}f}"
-
-
-def table(rows: Sequence[Sequence[str]], text_columns: int = 1) -> str:
-    """Plain aligned columns, which survive being pasted into a message. Numbers align to the right."""
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return "\n".join(
-        "  ".join(
-            cell.ljust(width) if column < text_columns else cell.rjust(width)
-            for column, (cell, width) in enumerate(zip(row, widths, strict=True))
-        ).rstrip()
-        for row in rows
-    )
 
 
 @contextmanager

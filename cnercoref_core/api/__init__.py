@@ -1,0 +1,1 @@
+"""The calls that Python programs and the commands share."""

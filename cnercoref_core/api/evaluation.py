@@ -1,0 +1,108 @@
+"""`evaluate`, and the report that it returns."""
+
+from typing import TYPE_CHECKING, Any, Literal
+
+from cnercoref_core.api.inputs import Options, PathLike, Source, evaluate_all, log
+from cnercoref_core.errors import InputError
+from cnercoref_core.metrics.standard import METRIC_NAMES
+from cnercoref_core.scoring import Scores, Settings
+from cnercoref_core.scoring.settings import DEFAULT_TAU
+from cnercoref_core.views.terminal import format_scores
+
+if TYPE_CHECKING:
+    import pandas as pd
+    import plotly.graph_objects as go
+
+
+class Report:
+    """The scores of one prediction, between 0 and 1. Printing it gives the table that `cnercoref score` prints."""
+
+    def __init__(self, scores: Scores) -> None:
+        self._scores = scores
+
+    @property
+    def conll_f1(self) -> float:
+        return self._scores.conll_f1
+
+    @property
+    def signature(self) -> str:
+        return str(self._scores.signature)
+
+    @property
+    def warnings(self) -> list[str]:
+        return list(self._scores.warnings)
+
+    @property
+    def standard(self) -> "pd.DataFrame":
+        """Precision, recall and F1, one row a metric."""
+        return _frame({name: self._scores.standard[name]._asdict() for name in METRIC_NAMES}, "metric")
+
+    @property
+    def mention(self) -> "pd.DataFrame":
+        """Mention precision, recall, F1 and counts, one row a class. A class without gold support has no F1."""
+        return _frame(self._by_class()["mention"]["classes"], "class")
+
+    @property
+    def link(self) -> "pd.DataFrame":
+        """The same for links."""
+        return _frame(self._by_class()["link"]["classes"], "class")
+
+    @property
+    def coverage(self) -> "pd.DataFrame":
+        """The shares of direct, propagated and unassigned mentions, for the gold and the prediction."""
+        return _frame(self._by_class()["coverage"], "side")
+
+    def figure(self, metric: Literal["mention", "link"] = "mention") -> "go.Figure":
+        """Per-class F1 bars, with support."""
+        if metric not in ("mention", "link"):
+            raise InputError(f"metric must be 'mention' or 'link', not {metric!r}.")
+        self._by_class()
+        from cnercoref_core.views.figures import class_bars
+
+        return class_bars(self._scores, metric)
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `cnercoref score --json` prints."""
+        return self._scores.to_dict()
+
+    def __repr__(self) -> str:
+        return format_scores(self._scores)
+
+    def _by_class(self) -> dict[str, Any]:
+        if not self._scores.has_classes:
+            raise InputError("This report has the standard scores alone. For classes, evaluate with a tagger.")
+        return self.to_dict()
+
+
+def _frame(rows: dict[str, dict[str, Any]], index: str) -> "pd.DataFrame":
+    import pandas as pd
+
+    return pd.DataFrame.from_dict(rows, orient="index").apply(pd.to_numeric).rename_axis(index)
+
+
+def evaluate(
+    gold: Source,
+    predicted: Source,
+    *,
+    tagger: str = "auto",
+    tags: PathLike | None = None,
+    labeling: str = "paper",
+    tau: float = DEFAULT_TAU,
+    singletons: str = "keep",
+    match: str = "exact",
+    mode: str | None = None,
+    common_docs: bool = False,
+    split: PathLike | None = None,
+    format: str | None = None,
+    workspace: PathLike | None = None,
+) -> Report:
+    """Score a prediction against its gold, by the standard metrics and by semantic class.
+
+    Each side is a file, a folder, or a list of dictionaries such as `{"doc_key", "sentences", "clusters"}`.
+    The options are those of `cnercoref score`. Bad input raises `InputError`. Warnings are kept in the report, and
+    go to the `cnercoref` logger.
+    """
+    settings = Settings(labeling, tau, singletons, match, mode, common_docs)
+    [evaluation] = evaluate_all(gold, [predicted], Options(settings, tagger, tags, split, format, workspace))
+    log(evaluation.scores.warnings)
+    return Report(evaluation.scores)
