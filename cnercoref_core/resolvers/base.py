@@ -7,8 +7,7 @@ from typing import Protocol, runtime_checkable
 from cnercoref_core.documents import Cluster, Document, Span, without_repeats
 from cnercoref_core.errors import InputError
 from cnercoref_core.hooks import Progress, no_progress
-
-MODES = ("end-to-end", "gold-mentions", "oracle")
+from cnercoref_core.scoring.settings import MODES
 
 
 class Resolver(Protocol):
