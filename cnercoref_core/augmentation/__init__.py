@@ -1,0 +1,1 @@
+"""From weak classes to training documents: prompts, annotation, selection and export."""
