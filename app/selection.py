@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
+from urllib.parse import parse_qsl, urlencode
 
 import streamlit as st
 
@@ -65,15 +66,26 @@ def pick(
     return value
 
 
+def pick_several(label: str, name: str, options: Sequence[str], default: Sequence[str], **settings: Any) -> list[str]:
+    """Several of the options, in the order in which they were chosen."""
+    chosen = [choice for choice in dict.fromkeys(get(name).split("\n")) if choice in options] or list(default)
+    st.multiselect(label, options, **_bind(name, chosen), **settings)
+    return chosen
+
+
 def search(label: str, name: str, **settings: Any) -> str:
     st.text_input(label, **_bind(name, get(name)), **settings)
     return get(name).strip()
 
 
-def page_number(label: str, name: str, pages: int) -> int:
-    """A number from 1 to `pages`, bound to the URL. Any other change of the selection sets it back to 1."""
-    asked = get(name)
-    number = min(max(int(asked), 1), pages) if asked.isdecimal() and len(asked) < 9 else 1
+def get_number(name: str) -> int | None:
+    text = get(name)
+    return int(text) if text.isdecimal() and len(text) < 10 else None
+
+
+def page_number(label: str, name: str, pages: int, default: int = 1) -> int:
+    """A number from 1 to `pages`, bound to the URL. Any other change of the selection sets it back."""
+    number = min(get_number(name) or default, pages)
     put(name, str(number) if number > 1 else "")
     st.session_state.setdefault("page numbers", set()).add(name)
     st.number_input(f"{label} (of {pages:,})", 1, pages, disabled=pages == 1, width=140, **_bind(name, number))
@@ -88,6 +100,18 @@ def link(page: str, label: str, values: Mapping[str, str] | None = None, **setti
 def go(page: str, values: Mapping[str, str] | None = None) -> None:
     """Leave for a page at once, as `link` does on a click."""
     st.switch_page(_script(page), query_params=_destination(values))
+
+
+def address(page: str, values: Mapping[str, str] | None = None) -> str:
+    """Where `link` leads, for a link in HTML."""
+    return f"{page}?{urlencode(_destination(values))}"
+
+
+def follow(clicked: str | None) -> None:
+    """Leave for an `address`, if one was clicked."""
+    page, _, query = (clicked or "").partition("?")
+    if page in st.session_state["pages"]:
+        st.switch_page(_script(page), query_params=dict(parse_qsl(query)))
 
 
 def _script(page: str) -> Any:
@@ -109,9 +133,9 @@ def _bind(name: str, value: object) -> dict[str, Any]:
 
     def changed() -> None:
         chosen = st.session_state[key]
-        for number in st.session_state.get("page numbers", ()):
-            put(number, "")
-        put(name, "" if chosen is None else str(chosen))
+        for place in ("at", *st.session_state.get("page numbers", ())):
+            put(place, "")
+        put(name, "\n".join(chosen) if isinstance(chosen, list) else str(chosen or ""))
         publish()
 
     return {"key": key, "on_change": changed}

@@ -20,10 +20,20 @@ _WORD_JOINER = "\u2060"
 _TEXT_SCRIPT = (
     highlight.SCRIPT
     + """
-export default function ({ data, parentElement }) {
+export default function ({ data, parentElement, setTriggerValue }) {
   const root = parentElement.querySelector("div");
-  if (root.drawn !== data.html) root.innerHTML = root.drawn = data.html;
+  if (root.drawn !== data.html) {
+    root.innerHTML = root.drawn = data.html;
+    root.querySelector(".lit")?.scrollIntoView({ block: "center" });
+  }
   lightClusters(root);
+  for (const link of root.querySelectorAll("a")) {
+    link.onclick = (event) => {
+      if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+      event.preventDefault();  // Loading the address would start the whole page anew.
+      setTriggerValue("link", link.getAttribute("href"));
+    };
+  }
 }"""
 )
 _SAVE_SCRIPT = (
@@ -129,10 +139,10 @@ def table_exports(frame: pd.DataFrame, name: str, signature: object = "") -> Non
             st.download_button(f"↓ {label}", content, file_name, key=file_name, on_click="ignore", type="tertiary")
 
 
-def highlighted(html: str) -> None:
-    """Show HTML from `views.highlight`, and from nowhere else: it is set as it is."""
+def highlighted(html: str, key: str | None = None) -> str | None:
+    """Show HTML from `views`, and from nowhere else: it is set as it is. Returns the address of a link just clicked."""
     text = st.components.v2.component("highlighted", html="<div></div>", css=highlight.STYLE, js=_TEXT_SCRIPT)
-    text(data={"html": html})
+    return text(data={"html": html}, key=key, on_link_change=lambda: None).get("link")
 
 
 def signature_line(signatures: Signature | Mapping[str, Signature]) -> None:

@@ -113,13 +113,13 @@ def _check_free(host: str, port: int) -> None:
 
 def _filled_workspace(directory: Path | None) -> Path:
     from cnercoref_core.workspace import Workspace
-    from cnercoref_core.workspace.demo import load_sample
+    from cnercoref_core.workspace.demo import load_demo
 
     workspace = Workspace(directory)
     if not workspace.datasets():
         console.note([f"The workspace {workspace.directory} is empty: loading the bundled sample."])
         with console.progress_bar() as progress:
-            load_sample(workspace, progress=progress)
+            load_demo(workspace, progress=progress)
     return workspace.directory
 
 

@@ -2,6 +2,7 @@
 
 import html
 import textwrap
+from collections.abc import Sequence
 from typing import Any
 
 import plotly.graph_objects as go
@@ -50,6 +51,33 @@ def category_axis(names: list[str]) -> dict[str, Any]:
         "showgrid": False,
         "ticklabelstandoff": 6,
     }
+
+
+def numbered_axis(names: Sequence[str]) -> dict[str, Any]:
+    """As `category_axis`, for rows at 0, 1, 2..., between which several bars can be placed. It escapes the names."""
+    ticks = {"tickvals": list(range(len(names))), "ticktext": list(map(escape, names)), "ticklabelstandoff": 6}
+    return {"range": [len(names) - 0.5, -0.5], "showgrid": False, "zeroline": False, **ticks}
+
+
+def axis_name(letter: str, number: int) -> str:
+    return letter if number == 1 else f"{letter}{number}"
+
+
+def panels(titles: Sequence[str], axis: dict[str, Any], lift: int = 0) -> dict[str, Any]:
+    """The layout of titled panels in a row, which share the vertical axis. `lift` raises the titles."""
+    gap = 0.03
+    width = (1 + gap) / len(titles)
+    layout: dict[str, Any] = {"annotations": []}
+    for number, title in enumerate(titles, 1):
+        domain = [(number - 1) * width, min(1.0, number * width - gap)]
+        layout[f"xaxis{number}"] = axis | {"domain": domain, "anchor": "y"}
+        layout["annotations"].append(panel_title(title, axis_name("x", number)) | {"yshift": lift})
+    return layout
+
+
+def panel_title(title: str, axis: str) -> dict[str, Any]:
+    place = {"xref": f"{axis} domain", "x": 0, "xanchor": "left", "yref": "paper", "y": 1, "yanchor": "bottom"}
+    return place | {"text": f"<b>{escape(title)}</b>", "showarrow": False}
 
 
 def escape(text: str) -> str:

@@ -45,7 +45,9 @@ def bar_marker(colors: Sequence[str], thin: Sequence[bool]) -> dict[str, Any]:
     }
 
 
-def whiskers(rows: Sequence[str], intervals: Sequence[tuple[float, float] | None]) -> go.Scatter:
+def whiskers(
+    rows: Sequence[str | float], intervals: Sequence[tuple[float, float] | None], **settings: Any
+) -> go.Scatter:
     """Intervals drawn from end to end, since a percentile interval need not hold its estimate."""
     drawn = [(row, interval) for row, interval in zip(rows, intervals, strict=True) if interval]
     return go.Scatter(
@@ -57,11 +59,12 @@ def whiskers(rows: Sequence[str], intervals: Sequence[tuple[float, float] | None
         name="95% interval",
         hoverinfo="skip",
         showlegend=False,
+        **settings,
     )
 
 
 def add_number_columns(
-    figure: go.Figure, rows: Sequence[str], columns: Mapping[str, Sequence[str]], share: float = 0.4
+    figure: go.Figure, rows: Sequence[str | float], columns: Mapping[str, Sequence[str]], share: float = 0.4
 ) -> None:
     """Set (escaped) text in columns to the right of the bars, in this share of the width."""
     figure.add_scatter(

@@ -11,7 +11,7 @@ from cnercoref_core.labeling.clusters import UNASSIGNED, LabeledCluster
 from cnercoref_core.resources import ASSETS
 from cnercoref_core.views.colors import class_color
 
-STYLE = (ASSETS / "theme" / "text.css").read_text(encoding="utf-8")
+STYLE = "".join((ASSETS / "theme" / name).read_text(encoding="utf-8") for name in ("text.css", "overview.css"))
 SCRIPT = (ASSETS / "theme" / "text.js").read_text(encoding="utf-8")
 
 Window = tuple[int, int]
@@ -28,6 +28,7 @@ class Mark(NamedTuple):
     note: str = ""  # Shown on hover.
     side: str = ""
     faint: bool = False
+    lit: bool = False  # The dashboard scrolls to it.
 
 
 def cluster_marks(
@@ -78,7 +79,8 @@ def passage(document: Document, marks: Iterable[Mark], window: Window | None = N
 
 
 def _open(mark: Mark, position: int) -> str:
-    styles = {"mention": True, "flagged": mark.flag, "faint": mark.faint, "resumed": position > mark.span[0]}
+    styles = {"mention": True, "flagged": mark.flag, "faint": mark.faint, "lit": mark.lit}
+    styles["resumed"] = position > mark.span[0]
     group = f"{mark.side}:{mark.span if mark.cluster is None else mark.cluster}"
     title = ", ".join(filter(None, (mark.label, mark.note, mark.flag)))
     return (
@@ -104,11 +106,16 @@ def columns(titles: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     return f'<div class="columns" style="--columns:{len(titles)}">{heads}{cells}</div>'
 
 
-def card(title: str, detail: str, body: str, label: str = "") -> str:
-    """A frame around passages, within which a selected mention lights its cluster. `body` is HTML from this module."""
+def card(title: str, detail: str, body: str, label: str = "", source: tuple[str, str] = ("", "")) -> str:
+    """A frame around passages, within which a selected mention lights its cluster.
+
+    `body` is HTML from this module, and `source` the name of the document with an address for it, if it has one.
+    """
+    name, href = map(escape, source)
+    link = f' · <a href="{href}" title="Open in the document">{name} →</a>' if href else f" · {name}" * bool(name)
     chip = f'<span class="chip" style="--color:{class_color(label)}">{escape(label)}</span>' if label else ""
-    header = f"<header>{chip}<b>{escape(title)}</b><span>{escape(detail)}</span></header>" if title or detail else ""
-    return f'<section class="card">{header}{body}</section>'
+    header = f"<header>{chip}<b>{escape(title)}</b><span>{escape(detail)}{link}</span></header>"
+    return f'<section class="card">{header if title or detail else ""}{body}</section>'
 
 
 def window_around(document: Document, span: Span, reach: int = 25) -> Window:
