@@ -43,6 +43,7 @@ def add(
     """
     from cnercoref_core.formats import align, read_corpus
     from cnercoref_core.tagging.files import FileTagger
+    from cnercoref_core.views.text_table import percent
     from cnercoref_core.workspace import Workspace, adding
 
     if not predicted and (system or trained_on or mode or common_docs):
@@ -81,4 +82,4 @@ def add(
     state = "Stored" if not draft.base else "Using" if draft.base == draft.dataset else "Changed"
     print(f"{state} dataset {name}: {draft.dataset.summary}")
     for run, scores, is_new in added:
-        print(f"{'Stored' if is_new else 'Already stored:'} {run}: CoNLL F1 {console.percent(scores.conll_f1)}")
+        print(f"{'Stored' if is_new else 'Already stored:'} {run}: CoNLL F1 {percent(scores.conll_f1)}")

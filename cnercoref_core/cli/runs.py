@@ -20,6 +20,7 @@ def runs(
 
     Example: cnercoref runs --dataset litbank --json
     """
+    from cnercoref_core.views.text_table import percent, table
     from cnercoref_core.workspace import Workspace
 
     store = Workspace(workspace)
@@ -52,11 +53,11 @@ def runs(
             run.trained_on or "-",
             run.mode,
             run.extent(datasets[run.dataset]),
-            console.percent(f1),
+            percent(f1),
         )
         for run, f1 in scored
     ]
     if rows:
-        print(console.table([("Dataset", "System", "Trained on", "Mode", "Documents", "CoNLL F1"), *rows], 5) + "\n")
+        print(table([("Dataset", "System", "Trained on", "Mode", "Documents", "CoNLL F1"), *rows], 5) + "\n")
     for one in datasets.values():
         print(f"{one.name}: {one.summary}")

@@ -113,10 +113,11 @@ def _check_free(host: str, port: int) -> None:
 
 def _filled_workspace(directory: Path | None) -> Path:
     from cnercoref_core.workspace import Workspace
-    from cnercoref_core.workspace.demo import load_demo
 
     workspace = Workspace(directory)
     if not workspace.datasets():
+        from cnercoref_core.workspace.demo import load_demo
+
         console.note([f"The workspace {workspace.directory} is empty: loading the bundled sample."])
         with console.progress_bar() as progress:
             load_demo(workspace, progress=progress)

@@ -26,6 +26,11 @@ class GoldLabels:
     classes: tuple[str, ...]  # What a verdict or a correction may name.
 
     @cached_property
+    def largest_first(self) -> list[GoldCluster]:
+        """The clusters whose class moves the scores most come first."""
+        return sorted(self.clusters, key=lambda cluster: -len(cluster.labeled.mentions))
+
+    @cached_property
     def finder(self) -> ClusterFinder:
         return ClusterFinder(self.clusters)
 

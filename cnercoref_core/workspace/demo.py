@@ -21,7 +21,7 @@ from cnercoref_core.workspace.training_support import shipped_support
 
 SAMPLES = ("fiction", "news", "everyday")
 MANIFESTS = ASSETS / "demo"
-_SAMPLE_ABOUT = "The bundled sample: model-written and model-labelled; a demonstration, not a benchmark."
+SAMPLE_ABOUT = "The bundled sample: model-written and model-labelled; a demonstration, not a benchmark."
 _TAGGER = "builtin"
 
 
@@ -32,7 +32,7 @@ def load_demo(
     source: Path | None = None,
     tagger: str | None = None,
     progress: Progress = no_progress,
-    tell: Callable[[str], None],
+    tell: Callable[[str], None] = lambda line: None,
 ) -> int:
     """Add what is missing, a dataset at a time, and return how many runs that was. Nothing stored is replaced."""
     demo = _Demo(workspace, source, tagger, progress, tell)
@@ -50,7 +50,7 @@ class _Demo:
 
     def load_sample(self, sample: str) -> int:
         name = f"sample-{sample}"
-        draft = self._draft(name, _SAMPLE_ABOUT, read_corpus(ASSETS / "sample" / f"{sample}.txt"))
+        draft = self._draft(name, SAMPLE_ABOUT, read_corpus(ASSETS / "sample" / f"{sample}.txt"))
         if not draft:
             return 0
         runs = [

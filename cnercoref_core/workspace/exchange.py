@@ -1,7 +1,6 @@
 """A workspace as plain files: `workspace.json` lists everything, and names one JSON Lines file a corpus or run."""
 
 import json
-import re
 import tempfile
 from pathlib import Path
 from typing import Any, TypeVar
@@ -9,6 +8,7 @@ from typing import Any, TypeVar
 from cnercoref_core.errors import InputError
 from cnercoref_core.workspace.catalog import FORMAT_VERSION, LABEL_KINDS, Catalog, Dataset, Run, check_format
 from cnercoref_core.workspace.records import Records
+from cnercoref_core.workspace.run_files import file_name
 from cnercoref_core.workspace.store import Store
 
 MANIFEST = "workspace.json"
@@ -78,14 +78,11 @@ def _file_names(catalog: Catalog) -> dict[str, str]:
     titles: dict[str, str] = {}
     for dataset in catalog.datasets.values():
         for part in ("gold", "training", "tags"):
-            titles.setdefault(getattr(dataset, part), f"{dataset.name[:40]}.{part}")
+            titles.setdefault(getattr(dataset, part), file_name(dataset.name, part))
     for run in catalog.runs.values():
-        titles.setdefault(run.prediction, f"{run.dataset[:40]}.{run.system[:60]}.{run.mode}")
+        titles.setdefault(run.prediction, file_name(*run.key))
     titles.pop("", None)
-    return {
-        digest: f"{number:03}.{re.sub(r'[^A-Za-z0-9._-]+', '_', title)}.jsonl"
-        for number, (digest, title) in enumerate(titles.items(), 1)
-    }
+    return {digest: f"{number:03}.{title}.jsonl" for number, (digest, title) in enumerate(titles.items(), 1)}
 
 
 def _catalog(listed: dict[str, Any]) -> Catalog:

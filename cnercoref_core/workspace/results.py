@@ -157,6 +157,7 @@ class Workspace(Store):
 
     def clear_cache(self) -> int:
         """Delete tags, counts and downloads, and return the bytes freed."""
+        self.storage.catalog()  # A workspace from a newer version is left alone.
         freed = self.cache.clear()
         if self.downloads.is_dir():
             freed += sum(path.stat().st_size for path in self.downloads.rglob("*") if path.is_file())
