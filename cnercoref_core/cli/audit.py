@@ -9,8 +9,9 @@ import typer
 from typer import Argument, Option
 
 from cnercoref_core.cli import options
-from cnercoref_core.cli.console import note, percent, progress_bar, table, warn
+from cnercoref_core.cli.console import note, progress_bar, warn
 from cnercoref_core.errors import InputError
+from cnercoref_core.views.text_table import percent, table
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -195,14 +196,13 @@ def _open(directory: Path | None, dataset: str) -> tuple["Workspace", "GoldLabel
 
 
 def _read(path: Path, column: str, labels: "GoldLabels") -> "Classes":
-    from cnercoref_core.formats.decoding import Text
     from cnercoref_core.formats.sources import Unpacker
     from cnercoref_core.labeling.corrections import read_sheet
 
     file, *others = Unpacker().from_path(path)
     if others:
         raise InputError(f"{path}: is a workbook or an archive of several files. Save the sheet as CSV.")
-    return read_sheet(Text(file.name, file.data), column, labels.finder, labels.classes)
+    return read_sheet(file.name, file.data, column, labels.finder, labels.classes)
 
 
 def _print_csv(sheet: "pd.DataFrame") -> None:

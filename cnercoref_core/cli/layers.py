@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from cnercoref_core.cli import console, options
-from cnercoref_core.cli.console import percent, table
 from cnercoref_core.errors import InputError
+from cnercoref_core.views.text_table import percent, table
 
 if TYPE_CHECKING:
     from cnercoref_core.diagnosis.layers import LayerComparison

@@ -38,6 +38,10 @@ class GoldCluster(NamedTuple):
         """Its verdict, or its correction, if it has one."""
         return classes.get(self.document.key, {}).get(self.first)
 
+    def holds(self, words: str) -> bool:
+        """Whether any of its mentions holds this text, in whatever case."""
+        return any(words.casefold() in self.document.text(span).casefold() for span in self.labeled.mentions)
+
     def wordings(self, limit: int = 5) -> list[str]:
         """The first few different ways in which it is mentioned."""
         return list(dict.fromkeys(map(self.document.text, self.labeled.mentions)))[:limit]

@@ -60,8 +60,9 @@ def corrections_for(clusters: Iterable[GoldCluster], verdicts: Verdicts, correct
     return needed
 
 
-def read_sheet(text: Text, column: str, finder: ClusterFinder, classes: Collection[str]) -> Classes:
+def read_sheet(name: str, data: bytes, column: str, finder: ClusterFinder, classes: Collection[str]) -> Classes:
     """The classes in one column of a CSV file. An empty cell is skipped, and `ok` stands for the row's `label`."""
+    text = Text(name, data)
     found: Classes = {}
     for line, row in _rows(text, (*PLACE_COLUMNS, column)):
         typed = row.get(column, "").strip()
@@ -70,8 +71,8 @@ def read_sheet(text: Text, column: str, finder: ClusterFinder, classes: Collecti
         try:
             cluster = finder.find(row.get("doc_key", ""), _span(row))
             agrees = typed.casefold() == AGREES and row.get("label")
-            name = known_class(row["label"] if agrees else typed, classes)
-            if found.setdefault(cluster.document.key, {}).setdefault(cluster.first, name) != name:
+            given = known_class(row["label"] if agrees else typed, classes)
+            if found.setdefault(cluster.document.key, {}).setdefault(cluster.first, given) != given:
                 raise InputError("an earlier row gives this cluster another class. Keep one of the two.")
         except InputError as error:
             raise InputError(f"{text.name}, line {line}: {error}") from None
