@@ -12,19 +12,15 @@ from cnercoref_core.formats.tally import quoted
 Bracket = tuple[bool, str, bool]
 """Whether it opens, what it says, and whether it closes."""
 
-_BRACKET = re.compile(r"(\(?)([^()|]+)(\)?)\|?")
+_BRACKET = re.compile(r"(\(?)([^()|]+)(\)?)")
+_CELL = re.compile(r"(?:(?:\([^()|]++\)?+|[^()|]++\))\|?+)++")
 
 
 def split_brackets(cell: str) -> list[Bracket] | None:
     """The brackets of a cell such as `(1|(2)` or `(1(2)`, left to right; None if it is anything else."""
-    brackets, position = [], 0
-    while position < len(cell):
-        match = _BRACKET.match(cell, position)
-        if not match or not (match[1] or match[3]):
-            return None
-        brackets.append((bool(match[1]), match[2], bool(match[3])))
-        position = match.end()
-    return brackets
+    if not _CELL.fullmatch(cell):
+        return None
+    return [(opens == "(", body, closes == ")") for opens, body, closes in _BRACKET.findall(cell)]
 
 
 class OpenMentions:

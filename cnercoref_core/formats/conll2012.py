@@ -1,79 +1,88 @@
 """CoNLL-2012: a word a line, with coreference brackets in the last column. LitBank's and GUM's forms too."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
-from functools import lru_cache
-from itertools import groupby, islice
+from itertools import compress, groupby
 
-from cnercoref_core.documents import Document, Span, Tag
+from cnercoref_core.documents import Cluster, Document, Span, Tag, Tags
 from cnercoref_core.errors import InputError
 from cnercoref_core.formats import limits
-from cnercoref_core.formats.brackets import OpenMentions, brackets_by_word, split_brackets
+from cnercoref_core.formats.brackets import OpenMentions, brackets_by_word
 from cnercoref_core.formats.collector import Collector, Draft
+from cnercoref_core.formats.conll_columns import (
+    BLANKS,
+    NO_WORDS,
+    has_standard_start,
+    parse_cell,
+    sentences,
+    split_row,
+    word_column,
+)
 from cnercoref_core.formats.decoding import Text
 from cnercoref_core.formats.keys import split_conll_name
 from cnercoref_core.formats.tally import quoted
 
-BOUNDARY = re.compile(r"\n[ \t]*#[ \t]*(begin|end)[ \t]+document\b([^\n]*)", re.IGNORECASE)
-_BLANKS = frozenset({"-", "_"})
-_TYPED_ID = re.compile(r"([A-Za-z_]+)-(\d+)(?:-.*)?")  # GUM: type, cluster, and perhaps a Wikipedia title.
-_SPACES = re.compile(r"[ \t]+")
-_POS, _PARSE, _SPEAKER = 4, 5, 9
-_SAMPLE_ROWS = 20
+BOUNDARY = re.compile(r"\n[ \t]*#[ \t]*(?i:(begin|end)[ \t]+document)\b(.*)")
+
+Section = tuple[str, int, str]
+"""A document's header, the number of the line that its text starts on, and its text."""
 
 
 def read_conll2012(text: Text, collector: Collector) -> Iterator[Draft]:
     drafts = []
-    for header, start, lines in _sections(text, collector):
-        name, part = split_conll_name(header)
-        document = _read_rows(text.name, start, lines)
-        drafts.append((name, part, f"{text.name}, line {max(start - 1, 1)}", document))
+    for header, line, body in _sections(text, collector):
+        place = f"{text.name}, line {max(line - 1, 1)}"
+        drafts.append((*split_conll_name(header), place, _read_document(body, text.name, line)))
     in_parts = {name for name, part, _, _ in drafts if part}
     for name, part, place, document in drafts:
         yield place, replace(document, key=f"{name}_{part}" if name and name in in_parts else name)
 
 
-def _sections(text: Text, collector: Collector) -> Iterator[tuple[str, int, list[str]]]:
-    """Each document's header, the number of the line after it, and its lines."""
+def _sections(text: Text, collector: Collector) -> Iterator[Section]:
     header: str | None = None
-    lines: list[str] = []
-    start, has_boundaries = 1, False
+    held: list[str] = []  # Each piece starts with a newline.
+    start, rows, has_boundaries = 1, 0, False
     for block in text.blocks():
-        pieces = BOUNDARY.split("\n" + block)
-        lines += pieces[0].split("\n")[1:]
-        for mark, rest, body in zip(pieces[1::3], pieces[2::3], pieces[3::3], strict=True):
+        first, *pieces = BOUNDARY.split("\n" + block)
+        held.append(first)
+        rows += first.count("\n")
+        for mark, rest, following in zip(pieces[::3], pieces[1::3], pieces[2::3], strict=True):
             has_boundaries = True
             if header is None:
-                _refuse_stray_rows(text.name, start, lines)
+                _refuse_stray_rows(text.name, start, "".join(held)[1:])
             else:
-                yield header, start, lines
+                yield header, start, "".join(held)[1:]
             header = rest if mark.lower() == "begin" else None
-            start, lines = start + len(lines) + 1, body.split("\n")[1:]
-        if len(lines) > 2 * limits.MAX_DOCUMENT_WORDS:
+            start, held, rows = start + rows + 1, [following], following.count("\n")
+        if rows > 2 * limits.MAX_DOCUMENT_WORDS:  # Up to half of the lines can be sentence breaks.
             raise limits.too_long(f"{text.name}, line {start}")
+    body = "".join(held)[1:]
     if header is not None:
         collector.tally.add("files that stop before '#end document' and may be cut short", text.name)
-        yield header, start, lines
+        yield header, start, body
     elif has_boundaries:
-        _refuse_stray_rows(text.name, start, lines)
+        _refuse_stray_rows(text.name, start, body)
     else:
-        yield from _headless_sections(lines)
+        yield from _headless_sections(body)
 
 
-def _headless_sections(lines: list[str]) -> Iterator[tuple[str, int, list[str]]]:
+def _headless_sections(body: str) -> Iterator[Section]:
     """Without '#begin document', the first two columns name the document, if the file has those columns."""
-    rows = [(number, cells) for number, line in enumerate(lines) if (cells := _cells(line)) and cells[0][0] != "#"]
-    if not all(_has_standard_start(cells) for _, cells in rows):
-        yield "", 1, lines
-        return
-    for (name, part), group in groupby(rows, key=lambda row: row[1][:2]):
+    lines = body.split("\n")
+    rows = ((number, cells) for number, line in enumerate(lines) if (cells := split_row(line)) and cells[0][0] != "#")
+    sections = []
+    for name, group in groupby(rows, key=lambda row: has_standard_start(row[1]) and row[1][:2]):
+        if not name:
+            yield "", 1, body
+            return
         numbers = [number for number, _ in group]
-        yield f"({name}); part {part}", numbers[0] + 1, lines[numbers[0] : numbers[-1] + 1]
+        sections.append((f"({name[0]}); part {name[1]}", numbers[0], numbers[-1]))
+    yield from ((header, first + 1, "\n".join(lines[first : last + 1])) for header, first, last in sections)
 
 
-def _refuse_stray_rows(file: str, start: int, lines: list[str]) -> None:
-    for number, line in enumerate(lines, start):
+def _refuse_stray_rows(file: str, start: int, body: str) -> None:
+    for number, line in enumerate(body.split("\n"), start):
         if line.strip() and not line.lstrip().startswith("#"):
             raise InputError(
                 f"{file}, line {number}: {quoted(line)} stands outside any document. "
@@ -81,44 +90,24 @@ def _refuse_stray_rows(file: str, start: int, lines: list[str]) -> None:
             )
 
 
-def _read_rows(file: str, start: int, lines: list[str]) -> Document:
-    sample = list(islice((row for row in map(_cells, lines) if row and row[0][0] != "#"), _SAMPLE_ROWS))
-    column = _word_column(sample, f"{file}, line {start}")
-    has_trees = column == 3 and any(
-        len(row) > _PARSE + 1 and "(" in row[_PARSE] and "*" in row[_PARSE] for row in sample
-    )
+def _read_document(body: str, file: str, line: int) -> Document:
+    column = word_column(body, f"{file}, line {line}")
     words: list[str] = []
+    lines: list[int] = []
+    cells: list[str] = []
     speakers: list[str] = []
     leaves: list[str] = []
-    marked: list[tuple[int, str, int]] = []
-    breaks: dict[int, str] = {}  # A word after a blank line, and the number that its row gives it.
-    after_blank = True
-    # This loop is most of the time that scoring a CoNLL corpus takes.
-    for number, line in enumerate(lines, start):
-        cells = line.split() if line.isascii() and (" " not in line or "\t" not in line) else _cells(line, column)
-        if not cells:
-            after_blank = True
-            continue
-        if cells[0][0] == "#" and not (column == 0 and len(cells) == 2 and _is_coreference(cells[1])):
-            continue
-        width = len(cells)
-        if width <= column:
-            raise InputError(
-                f"{file}, line {number}: {quoted(line)} has no column {column + 1}, where the other rows have their "
-                "word. Mend the row, or start it with # if it is a comment."
-            )
-        if after_blank:
-            breaks[len(words)] = cells[column - 1] if column > 0 else ""
-            after_blank = False
-        if cells[-1] not in _BLANKS and width > column + 1:
-            marked.append((len(words), cells[-1], number))
-        words.append(cells[column])
-        if width > _SPEAKER + 1:
-            speakers.append(cells[_SPEAKER])
-        if has_trees and width > _PARSE + 1:
-            leaves.append(cells[_PARSE].replace("(", " (").replace("*", f" {_leaf(cells[_POS], cells[3])}", 1))
-    clusters, types = _read_brackets(file, marked)
-    if column < 0:
+    breaks: dict[int, str] = {}
+    for sentence in sentences(body, column, file, line):
+        breaks[len(words)] = sentence.first_index
+        words += sentence.words
+        lines += sentence.lines
+        cells += sentence.coreference
+        speakers += sentence.speakers
+        if sentence.parse_bits:
+            leaves += map(_leaf, sentence.parse_bits, sentence.tags, sentence.words)
+    clusters, types = _read_brackets(file, cells, lines)
+    if column == NO_WORDS:
         return Document("", clusters=clusters, entity_types=types)
     # Where rows are numbered within their sentence, a blank line in mid-sentence is no break.
     restarts = [word for word, index in breaks.items() if index == "0"]
@@ -126,90 +115,31 @@ def _read_rows(file: str, start: int, lines: list[str]) -> Document:
     document = Document("", tuple(words), clusters, tuple(starts), _speakers(speakers, len(words)), entity_types=types)
     if len(leaves) == len(words):
         parses = tuple("".join(leaves[first:end]).strip() for first, end in document.sentence_ranges())
-        return replace(document, parses=parses)
+        has_phrases = any(leaf.count("(") > 1 for leaf in leaves)  # Some files have a bare * in every row.
+        if has_phrases and all(tree.count("(") == tree.count(")") for tree in parses):
+            return replace(document, parses=parses)
     return document
 
 
-def _cells(line: str, word_column: int = 1) -> list[str]:
-    """Between tabs a word may hold spaces, and anywhere it may hold a no-break space."""
-    cells = [cell for piece in line.split("\t") if (cell := piece.strip(" "))]
-    if len(cells) > max(word_column, 1) + 1 and " " not in cells[0] and " " not in cells[-1]:
-        return cells
-    return _SPACES.split(line.strip(" \t")) if line.strip() else []
-
-
-def _word_column(sample: Sequence[list[str]], place: str) -> int:
-    """Which column holds the word, or -1 if none does."""
-    width = max(map(len, sample), default=0)
-    if width <= 1:
-        return -1
-    if all(map(_has_standard_start, sample)):
-        return -1 if width == 4 and all(_is_coreference(row[3]) for row in sample) else 3
-    if width == 2:
-        firsts = {row[0] for row in sample}
-        if not all(first.isdigit() for first in firsts):
-            return 0 if len(firsts) > 1 else -1
-        return -1 if all(_is_coreference(row[-1]) for row in sample) else 1
-    if width == 3:
-        return 1
-    if width == 4 and all(len(row) > 1 and row[1].isdigit() for row in sample):
-        return 2
-    if sum(map(_has_standard_start, sample)) > len(sample) / 2:
-        return 3
-    raise InputError(
-        f"{place}: these rows are not CoNLL-2012, whose columns are document, part, word number, word and, last, "
-        "coreference. Check the columns, or name another layout with --format."
-    )
-
-
-def _has_standard_start(row: list[str]) -> bool:
-    return len(row) > 3 and row[2].isdigit() and (row[1].isdigit() or row[1] in _BLANKS)
-
-
-def _is_coreference(cell: str) -> bool:
-    return cell in _BLANKS or _brackets(cell) is not None
-
-
-def looks_like_rows(lines: Iterable[str]) -> bool:
-    """Whether lines without any '#begin document' are CoNLL-2012 rows all the same."""
-    rows = [_cells(line) for line in lines]
-    numbered = all(_has_standard_start(row) or (len(row) in (2, 3) and row[0].isdigit()) for row in rows)
-    return numbered and any(_is_coreference(row[-1]) for row in rows)
-
-
-@lru_cache(maxsize=1 << 14)
-def _brackets(cell: str) -> tuple[tuple[bool, str, str, bool], ...] | None:
-    """For each bracket: whether it opens, the cluster, the entity type, and whether it closes."""
-    parsed = []
-    for opens, name, closes in split_brackets(cell) or ():
-        if typed := _TYPED_ID.fullmatch(name):
-            parsed.append((opens, typed[2], typed[1], closes))
-        elif "*" in name or not any(map(str.isdigit, name)):
-            return None  # A parse bit or a named entity: the coreference column is missing.
-        else:
-            parsed.append((opens, name, "", closes))
-    return tuple(parsed) or None
-
-
-def _read_brackets(
-    file: str, marked: list[tuple[int, str, int]]
-) -> tuple[tuple[tuple[Span, ...], ...], tuple[Tag, ...]]:
+def _read_brackets(file: str, cells: list[str], lines: list[int]) -> tuple[tuple[Cluster, ...], Tags]:
+    parsed = {cell: () if cell in BLANKS else parse_cell(cell) for cell in set(cells)}
+    if None in parsed.values():
+        word = next(word for word, cell in enumerate(cells) if parsed[cell] is None)
+        raise InputError(
+            f"{file}, line {lines[word]}: the last column holds {quoted(cells[word])}, where coreference "
+            "such as (1, 1), (1)|(2 or - belongs. Check that the row is whole and that coreference is its last column."
+        )
     clusters: dict[str, list[Span]] = {}
     types: list[Tag] = []
     pending = OpenMentions(file)
-    for word, cell, line in marked:
-        if (brackets := _brackets(cell)) is None:
-            raise InputError(
-                f"{file}, line {line}: the last column holds {quoted(cell)}, where coreference such as (1, 1), "
-                "(1)|(2 or - belongs. Check that the row is whole and that coreference is its last column."
-            )
-        for opens, name, label, closes in brackets:
+    for word in compress(range(len(cells)), map(parsed.__getitem__, cells)):
+        for opens, name, label, closes in parsed[cells[word]] or ():
             if name not in clusters:
                 clusters[name] = []
             if not closes:
-                pending.open(name, word, line)
+                pending.open(name, word, lines[word])
                 continue
-            first = word if opens else pending.close(name, line)[0]
+            first = word if opens else pending.close(name, lines[word])[0]
             clusters[name].append((first, word))
             if label:
                 types.append((first, word, label))
@@ -218,12 +148,13 @@ def _read_brackets(
 
 
 def _speakers(cells: list[str], words: int) -> tuple[str, ...]:
-    names = {cell: "" if cell in _BLANKS else cell for cell in set(cells)}
+    names = {cell: "" if cell in BLANKS else cell for cell in set(cells)}
     return tuple(map(names.__getitem__, cells)) if len(cells) == words and any(names.values()) else ()
 
 
-def _leaf(pos: str, word: str) -> str:
-    return "({} {})".format(*(text.replace("(", "-LRB-").replace(")", "-RRB-") for text in (pos, word)))
+def _leaf(bit: str, pos: str, word: str) -> str:
+    pos, word = (text.replace("(", "-LRB-").replace(")", "-RRB-").replace(" ", "_") for text in (pos, word))
+    return bit.replace("(", " (").replace("*", f" ({pos} {word})", 1)
 
 
 def format_conll2012(document: Document, name: str, part: int) -> str:

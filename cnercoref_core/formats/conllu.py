@@ -3,6 +3,7 @@
 import re
 import sys
 from collections.abc import Iterator
+from functools import lru_cache
 
 from cnercoref_core.documents import Document, Span, Syntax, Tag
 from cnercoref_core.errors import InputError
@@ -18,6 +19,7 @@ _COLUMNS = 10
 _DEFAULT_FIELDS = ("eid", "etype", "head", "other")
 _ROW_ID = re.compile(r"[0-9]{1,9}(?:([-.])[0-9]{1,9})?")
 _PART = re.compile(r"(.+)\[(\d{1,4})/(\d{1,4})\]")
+_ENTITY = re.compile(r"\|Entity=([^|]*)")
 _NEW_DOCUMENT = ("newdoc", "newdoc id", "newdoc_id")
 
 
@@ -53,6 +55,22 @@ def looks_like_row(line: str) -> bool:
 def _cells(line: str) -> list[str]:
     cells = line.split("\t")
     return cells if len(cells) == _COLUMNS else re.split(r"[ \t]+", line, maxsplit=_COLUMNS - 1)
+
+
+@lru_cache(maxsize=1 << 14)
+def _parse_entity(value: str, fields: tuple[str, ...]) -> list[tuple[bool, str, str, bool]]:
+    """For each bracket: whether it opens, the cluster, the entity type, and whether it closes."""
+    parsed = []
+    for opens, body, closes in split_brackets(value) or ():
+        values = body.split("-")
+        name, label = values[0], ""
+        if len(values) > 1:
+            type_first = name.isalpha() and values[1].isdigit()  # Old GUM files, which have no header.
+            named = dict(zip(fields or (("etype", "eid") if type_first else _DEFAULT_FIELDS), values, strict=False))
+            name = named.get("eid") or named.get("GRP") or name
+            label = sys.intern(named.get("etype") or named.get("entity") or "")
+        parsed.append((opens, name, label, closes))
+    return parsed
 
 
 class _Builder:
@@ -91,7 +109,9 @@ class _Builder:
         """Return "-" for a multiword token, "." for an empty node and "" for a word."""
         place = f"{self.file}, line {number}"
         cells[0] = cells[0].strip()
-        if not looks_like_row(line) or not (match := _ROW_ID.fullmatch(cells[0])):
+        # Without tabs, a word with a space in it would shift the columns: the head's column shows that.
+        is_row = len(cells) == _COLUMNS and (line.count("\t") == _COLUMNS - 1 or looks_like_row(line))
+        if not is_row or not (match := _ROW_ID.fullmatch(cells[0])):
             raise InputError(
                 f"{place}: {quoted(line)} is not a CoNLL-U row, which has ten columns between tabs and starts with "
                 "the word's number. Mend the row, or start it with # if it is a comment."
@@ -112,33 +132,20 @@ class _Builder:
         return ""
 
     def _add_entities(self, misc: str, first: int, last: int, line: int) -> None:
-        for item in misc.strip().split("|"):
-            if not item.startswith("Entity="):
-                continue
-            if not (brackets := split_brackets(item.removeprefix("Entity="))):
+        for value in _ENTITY.findall("|" + misc.strip()):
+            if not (brackets := _parse_entity(value, self.fields)):
                 raise InputError(
-                    f"{self.file}, line {line}: {quoted(item)} is not a run of brackets such as (e1-person-1 or e1). "
-                    "Mend the brackets."
+                    f"{self.file}, line {line}: Entity={quoted(value)} is not a run of brackets such as (e1-person-1 "
+                    "or e1). Mend the brackets."
                 )
-            for opens, body, closes in brackets:
-                name, label = self._identify(body, opens)
-                if opens:
+            for opens, name, label, closes in brackets:
+                if opens and name not in self._clusters:
                     self._clusters.setdefault(name.partition("[")[0], [])
+                if not closes:
                     self._pending.open(name, first, line, label)
-                if closes:
-                    start, label = self._pending.close(name, line)
-                    self._add_mention(name, start, last, label, line)
-
-    def _identify(self, body: str, opens: bool) -> tuple[str, str]:
-        """The cluster and entity type that a bracket names."""
-        values = body.split("-")
-        if len(values) == 1:
-            return body, ""
-        # Old GUM files have no header, and put the type first.
-        type_first = values[0].isalpha() and values[1].isdigit()
-        named = dict(zip(self.fields or (("etype", "eid") if type_first else _DEFAULT_FIELDS), values, strict=False))
-        name = named.get("eid") or named.get("GRP") or values[0]
-        return name, sys.intern(named.get("etype") or named.get("entity") or "") if opens else ""
+                    continue
+                start, label = (first, label) if opens else self._pending.close(name, line)
+                self._add_mention(name, start, last, label, line)
 
     def _add_mention(self, name: str, first: int, last: int, label: str, line: int) -> None:
         if "[" in name and (part := _PART.fullmatch(name)):

@@ -2,20 +2,24 @@
 
 import re
 
-from cnercoref_core.formats import booknlp, conll2012, conllu
+from cnercoref_core.formats import booknlp, conll2012, conll_columns, conllu
 
 _JSON = re.compile(r"\{\s*(?:[\"'}]|$)|\[\s*(?:\{\s*[\"'}]|\]\s*$|$)|\[[\s\[]*\d+\s*,\s*\d+\s*\]")
 _INLINE_HEADER = re.compile(r"#\s*doc\s*:", re.IGNORECASE)
-_INLINE_MENTION = re.compile(r"[^\s\\\[]\]:?\w")
+_INLINE_MENTION = re.compile(r"[^\s\\\[]\]:?\w[\w-]*+(?![^\s\]:])")
 _CONLLU_HEADER = re.compile(r"#\s*(?:newdoc\b|global\.Entity\s*=|sent_id\s*=)")
+_LINE = re.compile(r"\S.*")
 _ROWS_TO_SEE = 20
 
 
 def detect_layout(head: str) -> str:
     """A layout's name; "json" for all of the JSON layouts; or "" if the text is none of them."""
-    lines = [line for raw in head.split("\n") if (line := raw.strip())]
-    comments = [line for line in lines if line.startswith("#")]
-    rows = [line for line in lines if not line.startswith(("#", "//"))][:_ROWS_TO_SEE]
+    comments: list[str] = []
+    rows: list[str] = []
+    for match in _LINE.finditer(head):
+        (comments if match[0].startswith(("#", "//")) else rows).append(match[0].rstrip())
+        if len(rows) == _ROWS_TO_SEE:
+            break
     has_inline_header = any(map(_INLINE_HEADER.match, comments))
     if rows and _JSON.match("\n".join(rows)) and not (has_inline_header and rows[0][:2] != '{"'):
         return "json"
@@ -27,9 +31,7 @@ def detect_layout(head: str) -> str:
         return "conllu"
     if has_inline_header:
         return "inline"
-    if rows and conllu.looks_like_row(rows[0]) and not conll2012.looks_like_rows(rows[:1]):
-        return "conllu"
-    if rows and conll2012.looks_like_rows(rows):
+    if rows and conll_columns.looks_like_rows(rows):
         return "conll2012"
     if rows and conllu.looks_like_row(rows[0]):
         return "conllu"

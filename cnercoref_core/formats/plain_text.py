@@ -39,9 +39,9 @@ def _sentences(parsed: Any) -> list[list[Any]]:
     for sentence in parsed.sents:
         tokens = [token for token in sentence if not token.is_space]
         # spaCy leaves an opening quotation mark with the sentence before it.
-        if sentences and sentences[-1] and (last := sentences[-1][-1]).text in _OPENING_MARKS:
-            if tokens and last.idx + len(last) == tokens[0].idx:
-                tokens.insert(0, sentences[-1].pop())
+        last = sentences[-1][-1] if sentences and sentences[-1] else None
+        if last is not None and tokens and last.text in _OPENING_MARKS and last.idx + len(last) == tokens[0].idx:
+            tokens.insert(0, sentences[-1].pop())
         sentences.append(tokens)
     return sentences
 

@@ -135,8 +135,9 @@ def _layout(text: Text, among_others: bool, collector: Collector) -> str:
     head = text.head()
     detected = "" if text.is_binary else detect_layout(head)
     is_stray = among_others and not text.name.lower().removesuffix(".gz").endswith(_DATA_ENDINGS)
-    is_stated = collector.layout in ("text", "inline") and text.name.lower().endswith(".txt")
-    if is_stray and not detected and not is_stated:
+    is_txt = text.name.lower().removesuffix(".gz").endswith(".txt")
+    looks_like_data = detected and (detected != "inline" or is_txt or head.startswith("#"))
+    if is_stray and not looks_like_data and not (is_txt and collector.layout in ("text", "inline")):
         return ""
     if text.is_binary:
         raise InputError(f"{text.name}: is a binary file in no known layout. Save the clusters as JSON Lines or CoNLL.")

@@ -78,8 +78,8 @@ def format_corpus(corpus: Corpus, layout: str, tally: Tally) -> Iterator[str]:
     for document in corpus:
         if layout != "jsonlines" and not document.words and document.clusters:
             raise InputError(
-                f"{corpus.source or 'the corpus'}, document {quoted(document.key)}: has no words, which {layout} needs. "
-                "Take them from the gold with --gold, or write jsonlines."
+                f"{corpus.source or 'the corpus'}, document {quoted(document.key)}: has no words, which {layout} "
+                "needs. Take them from the gold with --gold, or write jsonlines."
             )
         document = _fitted(document, layout, tally)
         if layout == "jsonlines":
