@@ -10,6 +10,7 @@ from cnercoref_core.mentions import FORMS
 from cnercoref_core.scoring import Scores
 from cnercoref_core.scoring.settings import MODES
 from cnercoref_core.views.charts import METRIC_NAMES
+from cnercoref_core.views.figures import metrics_of
 from cnercoref_core.views.study import home_of, is_sample
 from cnercoref_core.workspace import Dataset, Run
 
@@ -55,8 +56,7 @@ def in_mode(runs: Sequence[Run]) -> list[Run]:
 
 
 def metric(mode: str) -> Metric:
-    """Mention F1 means nothing where a system was given its mentions."""
-    metrics = ["mention", "link"] if mode == "end-to-end" else ["link"]
+    metrics = metrics_of(mode)
     return cast(Metric, selection.pick("Metric", "metric", metrics, format_func=METRIC_NAMES.__getitem__, buttons=True))
 
 
@@ -65,7 +65,7 @@ def documents(scores: Scores) -> tuple[str, str]:
     genres = sorted({document.genre for document in scores.documents} - {""})
     genre = selection.pick("Genre", "genre", genres, any_label="All", width=140) if len(genres) > 1 else ""
     keys = [document.key for document in scores.documents if genre in ("", document.genre)]
-    return genre, selection.pick("Document", "doc", keys, any_label="All", width=190)
+    return genre, selection.pick("Document", "doc", keys, any_label="All", width=180)
 
 
 def form() -> str:

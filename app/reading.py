@@ -15,9 +15,19 @@ from cnercoref_core.views import exports, highlight, mistakes
 _CARDS_ON_A_PAGE = 10
 
 
-def turn_pages(found: Sequence[Mistake]) -> Sequence[Mistake]:
-    """Draw the pager, and return the mistakes on its page."""
-    number = selection.page_number("Page", "page", max(1, ceil(len(found) / _CARDS_ON_A_PAGE)))
+def turn_pages(found: Sequence[Mistake], summary: str, evaluation: Evaluation, name: str) -> Sequence[Mistake]:
+    """Draw a summary in Markdown, the export of all the mistakes and the pager. Return the mistakes on its page."""
+
+    def as_csv() -> str:
+        return exports.to_csv(mistakes.mistake_table(found, evaluation), str(evaluation.scores.signature))
+
+    pages = max(1, ceil(len(found) / _CARDS_ON_A_PAGE))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(summary, width="stretch")
+        st.download_button(f"↓ All {len(found):,} as CSV", as_csv, f"{name}.csv", on_click="ignore", type="tertiary")
+        st.markdown("Page", width="content")
+        number = selection.page_number("Page", "page", pages, label_visibility="collapsed")
+        st.markdown(f"of {pages:,}", width="content")
     return found[(number - 1) * _CARDS_ON_A_PAGE : number * _CARDS_ON_A_PAGE]
 
 
@@ -32,18 +42,6 @@ def cards(
     if not shown:
         raise widgets.NothingToShow("Nothing matches these filters.", "Set one of them back to All.")
     selection.follow(widgets.highlighted(mistakes.mistake_cards(shown, systems, culprit, address), key="cards"))
-
-
-def export(found: Sequence[Mistake], evaluation: Evaluation, name: str) -> None:
-    """All of the mistakes, not just this page. The file is written only when it is asked for."""
-    signature = str(evaluation.scores.signature)
-    st.download_button(
-        f"↓ All {len(found):,} as CSV",
-        lambda: exports.to_csv(mistakes.mistake_table(found, evaluation), signature),
-        f"{name}.csv",
-        on_click="ignore",
-        type="tertiary",
-    )
 
 
 def choose_passage(documents: Sequence[Document]) -> tuple[str, highlight.Window]:

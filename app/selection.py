@@ -83,12 +83,14 @@ def get_number(name: str) -> int | None:
     return int(text) if text.isdecimal() and len(text) < 10 else None
 
 
-def page_number(label: str, name: str, pages: int, default: int = 1) -> int:
+def page_number(label: str, name: str, pages: int, default: int = 1, **settings: Any) -> int:
     """A number from 1 to `pages`, bound to the URL. Any other change of the selection sets it back."""
     number = min(get_number(name) or default, pages)
     put(name, str(number) if number > 1 else "")
     st.session_state.setdefault("page numbers", set()).add(name)
-    st.number_input(f"{label} (of {pages:,})", 1, pages, disabled=pages == 1, width=140, **_bind(name, number))
+    st.number_input(
+        f"{label} (of {pages:,})", 1, pages, disabled=pages == 1, width=130, **_bind(name, number) | settings
+    )
     return number
 
 

@@ -17,6 +17,8 @@ _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 _REWRITTEN = re.compile(r"(?<=:)(?=\S)|(?<=www)(?=\.)|(?<=@)|(?<=[-<>~])(?=[->=])", re.IGNORECASE)
 _WORD_JOINER = "\u2060"
 
+# Streamlit takes a style sheet that opens with a comment's slash for a path.
+_TEXT_STYLE = ":host { display: block; }\n" + highlight.STYLE
 _TEXT_SCRIPT = (
     highlight.SCRIPT
     + """
@@ -134,14 +136,14 @@ def table(
 
 def table_exports(frame: pd.DataFrame, name: str, signature: object = "") -> None:
     with st.container(key=f"exports-{name}", horizontal=True, horizontal_alignment="right"):
-        for label, suffix, write in (("CSV", "csv", exports.to_csv), ("LaTeX", "tex", exports.to_latex)):
+        for label, suffix, write in exports.FORMATS:
             content, file_name = write(frame, str(signature)), f"{name}.{suffix}"
             st.download_button(f"↓ {label}", content, file_name, key=file_name, on_click="ignore", type="tertiary")
 
 
 def highlighted(html: str, key: str | None = None) -> str | None:
     """Show HTML from `views`, and from nowhere else: it is set as it is. Returns the address of a link just clicked."""
-    text = st.components.v2.component("highlighted", html="<div></div>", css=highlight.STYLE, js=_TEXT_SCRIPT)
+    text = st.components.v2.component("highlighted", html="<div></div>", css=_TEXT_STYLE, js=_TEXT_SCRIPT)
     return text(data={"html": html}, key=key, on_link_change=lambda: None).get("link")
 
 

@@ -6,11 +6,10 @@ import streamlit as st
 
 from app import pickers, queries, selection, widgets
 from cnercoref_core.diagnosis.intervals import score_intervals
-from cnercoref_core.diagnosis.resampling import MIN_DOCUMENTS, Metric
+from cnercoref_core.diagnosis.resampling import Metric
 from cnercoref_core.mentions import Form
-from cnercoref_core.metrics.typed import THIN_SUPPORT
 from cnercoref_core.scoring import Scores
-from cnercoref_core.views import charts, figures, tables
+from cnercoref_core.views import figures, tables
 from cnercoref_core.views.reliability import reliability_notes
 from cnercoref_core.workspace import Run
 
@@ -63,20 +62,13 @@ for column, metric in zip(st.columns(len(metrics), gap="medium"), metrics, stric
     # Both charts keep the same rows while these are sorted by support, so that a class can be read across.
     order = figures.class_order(scores.mention if sort in ("support", "name") else typed, sort)
     with column:
-        means = f"Macro {charts.percent(typed.macro_f1)} · micro {charts.percent(typed.micro_f1)}"
-        widgets.section(figures.metric_title(metric, run.mode), means)
+        widgets.section(figures.metric_title(metric, run.mode), figures.averages_line(typed))
         bars = figures.class_bars(scores, metric, intervals[metric], order, reliability)
         if clicked := widgets.figure(bars, f"{metric}-f1", clickable=True):
             filters = {"genre": genre, "doc": key, "form": form, "kind": "mentions" if metric == "mention" else "links"}
             selection.go("errors", filters | {"class": "" if clicked == figures.ALL else clicked})
 
-whiskers = "Whiskers: 95% bootstrap intervals over documents."
-if len(scores.documents) < MIN_DOCUMENTS:
-    whiskers = f"No intervals: they need {MIN_DOCUMENTS} documents."
-st.caption(
-    f"{whiskers} Hatched and †: under {THIN_SUPPORT} gold items. Macro and micro leave UNASSIGNED out."
-    + ("" if end_to_end else " Mention F1 is not drawn, since the system was given gold mentions.")
-)
+st.caption(figures.READING_GUIDE + " Mention F1 is not drawn: the system was given gold mentions." * (not end_to_end))
 for metric in metrics:
     with st.expander(f"{figures.metric_title(metric, run.mode)} as a table"):
         table = tables.class_table(scores, metric, intervals[metric]).reset_index()

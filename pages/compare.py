@@ -7,7 +7,6 @@ from cnercoref_core.diagnosis import listing
 from cnercoref_core.diagnosis.comparison import Comparison, Difference, compare_across, mismatches
 from cnercoref_core.diagnosis.curves import class_curves
 from cnercoref_core.diagnosis.resampling import Metric
-from cnercoref_core.metrics.typed import THIN_SUPPORT
 from cnercoref_core.scoring import Evaluation
 from cnercoref_core.views import charts, comparison, figures, study
 from cnercoref_core.views.curves import curve_grid
@@ -72,7 +71,7 @@ def show_scores() -> None:
     rows = comparison.difference_rows(typed, by_change)
     show_bars(rows, metric, f"{result.documents:,} documents of {', '.join(run.dataset for run, _ in pairs)}", scope)
     with st.expander("As a table"):
-        signatures = "\n".join(dict.fromkeys(str(queries.scores(run).signature) for pair in pairs for run in pair))
+        signatures = study.signatures(queries.scores(run) for pair in pairs for run in pair)
         table = comparison.difference_table(rows | summaries)
         widgets.table(table, f"compare-{metric}", percent=comparison.DIFFERENCE_SHARES, signature=signatures)
 
@@ -89,28 +88,19 @@ def show_bars(rows: dict[str, Difference], metric: Metric, basis: str, scope: st
     if clicked:
         label = "" if clicked == figures.ALL else clicked
         selection.go("compare", {"against": a.system, "view": "changes", "class": label, "kind": f"{metric}s"})
-    st.caption(
-        "Verdicts come from a paired permutation test over documents, corrected for the number of classes. Whiskers "
-        "are 95% bootstrap intervals and are not corrected, so one can clear zero while its class could still be "
-        f"noise. Hatched and †: under {THIN_SUPPORT} gold items, so no verdict."
-    )
+    st.caption(comparison.VERDICT_GUIDE)
 
 
 def show_changes() -> None:
     systems = both_systems()
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    with bar:
         direction = selection.pick("What B", "change", ("fixed", "broke"), buttons=True)
         label = pickers.label(queries.scores(b))
-        kind = selection.pick("Kind", "kind", list(KIND_GROUPS), any_label="All", width=180)
-        culprit = list(systems)[direction == "broke"]
-        wanted = KIND_GROUPS.get(kind, listing.KINDS)
-        found = {
-            name: [one for one in Filter(label).apply(mistakes, systems[culprit]) if one.kind in wanted]
-            for name, mistakes in changed(a, b)._asdict().items()
-        }
-        shown = reading.turn_pages(found[direction])
-        st.markdown(f"B fixed **{len(found['fixed']):,}** and broke **{len(found['broke']):,}**")
-        reading.export(found[direction], systems[culprit], direction)
+        kind = selection.pick("Kind", "kind", list(KIND_GROUPS), any_label="All", width=170)
+    culprit = list(systems)[direction == "broke"]
+    fixed, broke = (Filter(label, kind).apply(mistakes, systems[culprit]) for mistakes in changed(a, b))
+    summary = f"B fixed **{len(fixed):,}** of A's mistakes, and made **{len(broke):,}** new ones."
+    shown = reading.turn_pages(fixed if direction == "fixed" else broke, summary, systems[culprit], direction)
     reading.cards(shown, systems, culprit, "compare", {"against": a.system, "class": label})
 
 
@@ -145,7 +135,7 @@ def show_curves() -> None:
     widgets.section(f"{title} over checkpoints", "Bands: 95% bootstrap intervals, where there are enough documents.")
     widgets.figure(curve_grid({name: curves[name] for name in classes}, title), "curves")
     with st.expander("As a table"):
-        signatures = "\n".join(dict.fromkeys(str(one.signature) for one in scores.values()))
+        signatures = study.signatures(scores.values())
         widgets.table(comparison.curve_table(curves), "curves", percent=("F1", "Low", "High"), signature=signatures)
 
 

@@ -63,12 +63,11 @@ def show_domains() -> None:
     else:
         sign(own)
         show_gap(result, support, title, [one.dataset for one in away])
-    if study.is_sample(run.dataset):
-        st.caption(study.STAND_IN_NOTE)
-    widgets.warnings(result.warnings)
+    notes = [study.STAND_IN_NOTE] if study.home_of(run) != run.trained_on else []
+    st.caption(widgets.plain(" ".join([*notes, *result.warnings])))
     with st.expander(f"{widgets.plain(run.system)} as a table"):
         table = domains.domain_table(result, domains.by_training_support([result], support), support)
-        signatures = "\n".join(str(one.scores.signature) for one in scored(own))
+        signatures = study.signatures(queries.all_scores(own).values())
         widgets.table(table, f"domains-{metric}", percent=domains.DOMAIN_SHARES, signature=signatures)
 
 
@@ -81,7 +80,7 @@ def show_sides(support: study.Support | None, title: str) -> None:
     systems = {system: scores_by_domain(runs_of(system), metric) for system in [run.system, *beside]}
     sign(tuple(one for system in systems for one in runs_of(system)))
     ordered = f"Classes run by their mentions in {support.source}. " if support else ""
-    guide = f"Grey: in-domain. Colour: the mean over the other datasets. Dashed: the mean of each. {ordered}{THIN}"
+    guide = f"{domains.BARS_GUIDE} {ordered}{THIN}"
     widgets.section(f"{title}, in and out of domain", guide)
     order = domains.by_training_support(list(systems.values()), support)
     widgets.figure(domains.domain_bars(systems, order, title), f"domains-{metric}")
@@ -103,10 +102,10 @@ def show_gap(result: DomainScores, support: study.Support | None, title: str, aw
 widgets.heading("Domains", "What a system loses away from the data it was trained on.")
 with st.container(horizontal=True):
     run = pickers.run()
-    metric = pickers.metric(run.mode)
-bar = st.container(horizontal=True, vertical_alignment="bottom")
+bar = st.container(horizontal=True)
 with bar:
     view = selection.pick("View", "view", list(VIEWS), format_func=VIEWS.__getitem__, buttons=True)
+    metric = pickers.metric(run.mode)
 peers = study.beside(queries.runs(mode=run.mode), run.dataset)
 pickers.need_classes(queries.scores(run))
 if view == "distribution":

@@ -23,18 +23,16 @@ def all_mistakes(run: Run) -> list[listing.Mistake]:
 def show_list() -> None:
     with st.container(horizontal=True):
         label = pickers.label(evaluation.scores)
+        kind = selection.pick("Kind", "kind", list(KIND_GROUPS), any_label="All", width=170)
         cause = selection.pick("Cause", "cause", [*CAUSES, *DETAILS], any_label="All", width=180)
         genre, key = pickers.documents(evaluation.scores)
         form = pickers.form()
         words = selection.search("Search", "search", placeholder="Words of a mention")
-    found = Filter(label, cause, genre, key, form, words).apply(all_mistakes(run), evaluation)
+    found = Filter(label, kind, cause, genre, key, form, words).apply(all_mistakes(run), evaluation)
     counts = Counter(mistake.kind for mistake in found)
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        kind = selection.pick("Kind", "kind", list(KIND_GROUPS), any_label="All", width=180)
-        found = [mistake for mistake in found if mistake.kind in KIND_GROUPS.get(kind, listing.KINDS)]
-        shown = reading.turn_pages(found)
-        st.markdown(" · ".join(f"**{counts[name]:,}** {name}{'s' * (counts[name] != 1)}" for name in listing.KINDS))
-        reading.export(found, evaluation, "errors")
+    kinds = KIND_GROUPS.get(kind, listing.KINDS)
+    summary = " · ".join(f"**{counts[name]:,}** {name}{'s' * (counts[name] != 1)}" for name in kinds)
+    shown = reading.turn_pages(found, summary, evaluation, "errors")
     reading.cards(shown, {PREDICTION: evaluation}, PREDICTION, "errors", {"class": label})
     st.caption("A link is listed once: from a mention to the one before it in its cluster. Link F1 counts every pair.")
 

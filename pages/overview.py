@@ -10,7 +10,7 @@ from cnercoref_core.workspace import Run
 
 @queries.cached
 def findings_on(run: Run) -> list[Finding]:
-    return study.run_findings(queries.workspace(), run)
+    return study.run_findings(queries.workspace(), run, queries.runs())
 
 
 def evidence_address(evidence: Evidence) -> str:
@@ -36,11 +36,10 @@ on_sample = study.is_sample(run.dataset)
 widgets.section(f"Findings on {run.system}, {run.dataset}", study.SAMPLE_NOTE if on_sample else "")
 selection.follow(widgets.highlighted(overview.findings_list(findings_on(run), evidence_address), key="findings"))
 
-guide = f"Boxed: in-domain. Bold: the best of its column. Select a score to see its classes. Mode: {run.mode}."
+guide = f"{overview.GRID_GUIDE} Select a score to see its classes. Mode: {run.mode}."
 widgets.section("Systems by datasets", guide)
 selection.follow(widgets.highlighted(overview.score_grid(results, average, run_address, run), key="grid"))
-signatures = "\n".join(dict.fromkeys(str(scores.signature) for scores in results.values()))
-widgets.table_exports(overview.overview_table(results, average), "overview", signatures)
+widgets.table_exports(overview.overview_table(results, average), "overview", study.signatures(results.values()))
 if on_sample and any(study.home_of(one) != one.trained_on for one in results):
     st.caption(study.STAND_IN_NOTE)
 widgets.warnings([*overview.unlike_results(results), *results[run].warnings])

@@ -88,11 +88,12 @@ def streamlit_settings(host: str, port: int) -> dict[str, Any]:
         "client.showErrorLinks": False,
         "runner.magicEnabled": False,
         "runner.postScriptGC": False,  # A full collection after each draw takes longer than the draw.
+        "logger.level": "warning",
         "logger.hideWelcomeMessage": True,  # It would ask a web service for this machine's public address.
     }
     if not is_loopback(host):
         settings["client.showErrorDetails"] = "type"
-    elif "server.allowedHosts" in config.get_config_options():
+    elif "server.allowedHosts" in config._config_options_template:  # Streamlit 1.60 lacks it.
         # Else a web page could reach the dashboard by pointing its own host name at this machine.
         settings["server.allowedHosts"] = ["localhost", "127.0.0.1", "[::1]", _in_url(host)]
     return settings

@@ -11,6 +11,8 @@ from cnercoref_core.views.colors import GRID, INK
 
 METRIC_NAMES = {"mention": "Mention F1", "link": "Link F1", "common_link": "Link F1 on shared mentions"}
 
+ZERO_LINE = {"type": "line", "x0": 0, "x1": 0, "yref": "paper", "y0": 0, "y1": 1, "line": {"color": INK, "width": 1}}
+
 _AXIS = {"gridcolor": GRID, "zerolinecolor": INK, "zerolinewidth": 1, "automargin": True}
 _TEMPLATE = {
     "layout": {
@@ -28,7 +30,7 @@ def new_figure(height: int, **layout: Any) -> go.Figure:
     defaults = {
         "template": _TEMPLATE,
         "height": height,
-        "margin": {"l": 8, "r": 8, "t": 34, "b": 44},
+        "margin": {"l": 8, "r": 8, "t": 28, "b": 44},
         "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "traceorder": "normal"},
         "dragmode": False,
         "barcornerradius": 2,

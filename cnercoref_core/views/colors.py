@@ -18,7 +18,9 @@ BLUE, ORANGE, GREEN, VERMILION, SKY, PURPLE, OLIVE = (
     "#B8AC28",
 )
 GREY = "#9AA0A8"
+PALE_GREY = "rgba(140, 146, 156, 0.55)"  # What a class's colour is set against.
 INK = "#6F7782"  # For lines and marks that must show on a light and on a dark page.
+WHISKER = "#2B323D"  # The dashboard's style sheet draws this in the theme's text colour.
 GRID = "rgba(128, 136, 148, 0.2)"
 SERIES = (BLUE, ORANGE, GREEN, PURPLE, SKY, VERMILION, OLIVE)
 """For things that are not classes, such as systems and datasets."""

@@ -12,10 +12,15 @@ from cnercoref_core.labeling.clusters import UNASSIGNED
 from cnercoref_core.metrics.typed import THIN_SUPPORT
 from cnercoref_core.tagging.inventory import meaning
 from cnercoref_core.views import charts
-from cnercoref_core.views.colors import GREY, INK, class_color
-from cnercoref_core.views.figures import ALL, add_number_columns, bar_marker, whiskers
+from cnercoref_core.views.colors import PALE_GREY
+from cnercoref_core.views.figures import ALL, add_number_columns, add_track, bar_marker, row_color, whiskers
 
 DIFFERENCE_SHARES = ("A", "B", "B − A", "Low", "High")
+VERDICT_GUIDE = (
+    "Verdicts come from a paired permutation test over documents, corrected for the number of classes. Whiskers are "
+    "95% bootstrap intervals and are not corrected, so one can clear zero while its class could still be noise. "
+    f"Hatched and †: under {THIN_SUPPORT} gold items, so no verdict."
+)
 _VERDICT_MARKS = {
     "better": "<b>▲ better</b>",
     "worse": "<b>▼ worse</b>",
@@ -44,9 +49,10 @@ def paired_bars(rows: Mapping[str, Difference], title: str) -> go.Figure:
         barmode="overlay",
         showlegend=False,
     )
+    add_track(figure, range(len(rows)), list(rows), _descriptions(rows))
     sides = {"A": [row.a for row in rows.values()], "B": [row.b for row in rows.values()]}
     for (side, values), offset, colors in zip(
-        sides.items(), (-_OFFSET, _OFFSET), ([GREY] * len(rows), _colors(rows)), strict=True
+        sides.items(), (-_OFFSET, _OFFSET), ([PALE_GREY] * len(rows), list(map(row_color, rows))), strict=True
     ):
         figure.add_bar(
             x=list(map(charts.points, values)),
@@ -65,12 +71,15 @@ def delta_bars(rows: Mapping[str, Difference], title: str) -> go.Figure:
     names = list(map(charts.escape, rows))
     figure = charts.new_figure(
         charts.rows_height(len(rows), 26),
-        xaxis={"title": f"Δ {title}", "showgrid": True, "zeroline": True},
+        xaxis={"title": f"Δ {title}", "showgrid": True},
+        shapes=[charts.ZERO_LINE],
         yaxis=charts.category_axis(names),
         bargap=0.3,
         showlegend=False,
     )
-    figure.add_bar(x=[charts.points(row.delta) for row in rows.values()], y=names, **_bar_style(rows, _colors(rows)))
+    figure.add_bar(
+        x=[charts.points(row.delta) for row in rows.values()], y=names, **_bar_style(rows, list(map(row_color, rows)))
+    )
     spreads = [None if row.low is None or row.high is None else (row.low, row.high) for row in rows.values()]
     figure.add_trace(whiskers(names, spreads))
     numbers = {
@@ -98,12 +107,8 @@ def curve_table(curves: Mapping[str, Sequence[CurvePoint]]) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["Class", "Checkpoint", "F1", "Low", "High"])
 
 
-def _colors(rows: Mapping[str, Difference]) -> list[str]:
-    return [INK if name == ALL else class_color(name) for name in rows]
-
-
-def _bar_style(rows: Mapping[str, Difference], colors: Sequence[str]) -> dict[str, Any]:
-    texts = [
+def _descriptions(rows: Mapping[str, Difference]) -> list[str]:
+    return [
         charts.hover(
             name,
             meaning(name),
@@ -113,5 +118,9 @@ def _bar_style(rows: Mapping[str, Difference], colors: Sequence[str]) -> dict[st
         )
         for name, row in rows.items()
     ]
+
+
+def _bar_style(rows: Mapping[str, Difference], colors: Sequence[str]) -> dict[str, Any]:
+    texts = _descriptions(rows)
     marker = bar_marker(colors, [row.support < THIN_SUPPORT for row in rows.values()])
     return {"orientation": "h", "marker": marker, "customdata": list(rows), "hovertext": texts, "hoverinfo": "text"}

@@ -11,11 +11,12 @@ from cnercoref_core.labeling.clusters import UNASSIGNED
 from cnercoref_core.metrics.typed import THIN_SUPPORT
 from cnercoref_core.tagging.inventory import meaning
 from cnercoref_core.views import charts
-from cnercoref_core.views.colors import GREY, INK, class_color
+from cnercoref_core.views.colors import GREY, INK, PALE_GREY, class_color
 from cnercoref_core.views.figures import add_number_columns, bar_marker, whiskers
 from cnercoref_core.views.study import Support
 
 DOMAIN_SHARES = ("In-domain F1", "Out-of-domain F1", "Delta")
+BARS_GUIDE = "Grey: in-domain. Colour: the mean over the other datasets. Dashed: the mean of each over its classes."
 _ABSENT = DomainScore(None, None, 0, 0, (), None, None)
 _OFFSET = 0.2  # Of each of a row's two bars from its middle.
 
@@ -43,7 +44,12 @@ def domain_bars(systems: Mapping[str, DomainScores], order: Sequence[str], title
         rows = [domains.classes.get(name, _ABSENT) for name in order]
         texts = [_describe(name, row, system) for name, row in zip(order, rows, strict=True)]
         sides = (
-            ("in", -_OFFSET, [GREY] * len(order), [(row.in_domain, row.in_support, row.in_interval) for row in rows]),
+            (
+                "in",
+                -_OFFSET,
+                [PALE_GREY] * len(order),
+                [(row.in_domain, row.in_support, row.in_interval) for row in rows],
+            ),
             (
                 "out",
                 _OFFSET,
@@ -56,7 +62,7 @@ def domain_bars(systems: Mapping[str, DomainScores], order: Sequence[str], title
             figure.add_bar(
                 x=[charts.points(f1) for f1, _, _ in bars],
                 y=places,
-                width=2 * _OFFSET,
+                width=1.8 * _OFFSET,
                 orientation="h",
                 name=charts.escape(f"{system}, {side}"),
                 marker=bar_marker(colors, [support < THIN_SUPPORT for _, support, _ in bars]),
@@ -64,7 +70,7 @@ def domain_bars(systems: Mapping[str, DomainScores], order: Sequence[str], title
                 hoverinfo="text",
                 xaxis=axis,
             )
-            figure.add_trace(whiskers(places, [interval for _, _, interval in bars], xaxis=axis, opacity=0.7))
+            figure.add_trace(whiskers(places, [interval for _, _, interval in bars], xaxis=axis, opacity=0.55))
         means = [("in", domains.in_domain_mean, GREY), ("out", domains.out_of_domain_mean, INK)]
         for level, (side, mean, color) in enumerate(means):
             if mean is not None:
@@ -82,7 +88,8 @@ def gap_bars(domains: DomainScores, order: Sequence[str], title: str) -> go.Figu
     names = list(map(charts.escape, rows))
     figure = charts.new_figure(
         charts.rows_height(len(rows)),
-        xaxis={"title": f"Δ {title}", "showgrid": True, "zeroline": True},
+        xaxis={"title": f"Δ {title}", "showgrid": True},
+        shapes=[charts.ZERO_LINE],
         yaxis=charts.category_axis(names),
         bargap=0.28,
     )

@@ -43,7 +43,7 @@ def to_csv(frame: pd.DataFrame, signature: str = "") -> str:
             return f"'{value}" if _FORMULA.match(value) else value
         return "" if pd.isna(value) else value
 
-    signed = frame.assign(Signature=signature) if signature else frame
+    signed = frame.assign(Signature=" ".join(signature.splitlines())) if signature else frame
     output = io.StringIO()
     rows = [signed.columns, *signed.itertuples(index=False)]
     csv.writer(output).writerows([cell(value) for value in row] for row in rows)
@@ -74,3 +74,7 @@ def format_cell(value: object) -> str:
 
 def _latex_text(text: str) -> str:
     return "".join(_LATEX.get(character, character) for character in " ".join(text.split()))
+
+
+FORMATS = (("CSV", "csv", to_csv), ("LaTeX", "tex", to_latex))
+"""Each with its name, its file suffix and its writer."""

@@ -1,7 +1,7 @@
 """One run's scores by class."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, Literal
 
 import plotly.graph_objects as go
 
@@ -10,15 +10,32 @@ from cnercoref_core.metrics.typed import THIN_SUPPORT, ClassScore, TypedScores
 from cnercoref_core.scoring import Scores
 from cnercoref_core.tagging.inventory import meaning
 from cnercoref_core.views import charts
-from cnercoref_core.views.colors import GRID, INK, class_color, translucent
+from cnercoref_core.views.colors import GREY, GRID, INK, WHISKER, class_color, translucent
 
 ALL = "all"
 ORDERS = ("support", "F1", "precision", "recall", "name")
+READING_GUIDE = (
+    f"Whiskers: 95% bootstrap intervals, where there are enough documents. Hatched and †: under {THIN_SUPPORT} gold "
+    "items. Macro and micro leave UNASSIGNED out."
+)
+
+
+def metrics_of(mode: str) -> list[Literal["mention", "link"]]:
+    """Mention F1 means nothing where a system was given its mentions."""
+    return ["mention", "link"] if mode == "end-to-end" else ["link"]
+
+
+def averages_line(typed: TypedScores) -> str:
+    return f"Macro {charts.percent(typed.macro_f1)} · micro {charts.percent(typed.micro_f1)}"
 
 
 def metric_title(metric: str, mode: str) -> str:
     """Every Link F1 says which mode it is."""
     return charts.METRIC_NAMES[metric] + ("" if metric == "mention" else f" ({mode})")
+
+
+def row_color(name: str) -> str:
+    return INK if name == ALL else class_color(name)
 
 
 def class_order(typed: TypedScores, by: str = "support") -> list[str]:
@@ -32,17 +49,26 @@ def class_order(typed: TypedScores, by: str = "support") -> list[str]:
 
 
 def bar_marker(colors: Sequence[str], thin: Sequence[bool]) -> dict[str, Any]:
-    """Bars on thin support are pale and hatched."""
+    """Bars on thin support are hollow and hatched."""
     return {
-        "color": [translucent(color, 0.25 if faint else 1) for color, faint in zip(colors, thin, strict=True)],
-        "pattern": {
-            "shape": ["/" if faint else "" for faint in thin],
-            "fgcolor": list(colors),
-            "bgcolor": [translucent(color, 0.12) for color in colors],
-            "size": 5,
-            "solidity": 0.3,
-        },
+        "color": list(colors),
+        "line": {"color": list(colors), "width": [int(faint) for faint in thin]},
+        "pattern": {"shape": ["/" if faint else "" for faint in thin], "size": 5, "solidity": 0.25},
     }
+
+
+def add_track(figure: go.Figure, rows: Sequence[str | float], names: Sequence[str], texts: Sequence[str]) -> None:
+    """A faint full-width bar under each row, so that a class with a score of 0 can be hovered and selected too."""
+    figure.add_bar(
+        x=[100] * len(rows),
+        y=list(rows),
+        orientation="h",
+        marker_color=translucent(GREY, 0.1),
+        customdata=list(names),
+        hovertext=list(texts),
+        hoverinfo="text",
+        showlegend=False,
+    )
 
 
 def whiskers(
@@ -54,8 +80,8 @@ def whiskers(
         x=[x for _, (low, high) in drawn for x in (100 * low, 100 * high, None)],
         y=[y for row, _ in drawn for y in (row, row, None)],
         mode="lines+markers",
-        line={"color": INK, "width": 1.3},
-        marker={"symbol": "line-ns-open", "size": 6, "color": INK},
+        line={"color": WHISKER, "width": 1.1},
+        marker={"symbol": "line-ns-open", "size": 5, "color": WHISKER},
         name="95% interval",
         hoverinfo="skip",
         showlegend=False,
@@ -104,19 +130,22 @@ def class_bars(
         xaxis={"range": [0, 101], "title": metric_title(metric, scores.mode), "showgrid": True, "dtick": 25},
         yaxis=charts.category_axis(rows),
         bargap=0.28,
+        barmode="overlay",
         shapes=[_rule_above(len(rows) - 2)],
     )
+    texts = [
+        _describe(name, result, spread, (reliability or {}).get(name, ""))
+        for name, result, spread in zip(names, results, spreads, strict=True)
+    ]
+    add_track(figure, rows, names, texts)
     figure.add_bar(
         x=[charts.points(result.f1) for result in results],
         y=rows,
         orientation="h",
         name=charts.METRIC_NAMES[metric],
-        marker=bar_marker([*map(class_color, names[:-1]), INK], thin),
+        marker=bar_marker(list(map(row_color, names)), thin),
         customdata=names,
-        hovertext=[
-            _describe(name, result, spread, (reliability or {}).get(name, ""))
-            for name, result, spread in zip(names, results, spreads, strict=True)
-        ],
+        hovertext=texts,
         hoverinfo="text",
         showlegend=False,
     )
@@ -128,7 +157,7 @@ def class_bars(
         "R": [charts.percent(result.recall) for result in results],
         "Gold": [f"{'† ' * faint}{result.gold:,}" for result, faint in zip(results, thin, strict=True)],
     }
-    add_number_columns(figure, rows, numbers, share=0.46)
+    add_number_columns(figure, rows, numbers, share=0.42)
     return figure
 
 

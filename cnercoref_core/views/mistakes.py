@@ -41,6 +41,7 @@ class Filter:
     """An empty field lets everything through. `words` is looked for in the mentions, whatever the case."""
 
     label: str = ""
+    kind: str = ""  # One of KIND_GROUPS.
     cause: str = ""
     genre: str = ""
     key: str = ""
@@ -53,6 +54,7 @@ class Filter:
     def _passes(self, mistake: Mistake, document: Document) -> bool:
         return (
             self.label in ("", mistake.label)
+            and mistake.kind in KIND_GROUPS.get(self.kind, listing.KINDS)
             and self.cause in ("", mistake.cause, mistake.detail)
             and self.genre in ("", document.genre)
             and self.key in ("", mistake.key)

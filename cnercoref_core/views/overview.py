@@ -9,10 +9,12 @@ from cnercoref_core.diagnosis.findings import Evidence, Finding
 from cnercoref_core.scoring import Scores
 from cnercoref_core.views import charts
 from cnercoref_core.views.colors import BLUE, translucent
+from cnercoref_core.views.figures import metrics_of
 from cnercoref_core.views.study import home_of
 from cnercoref_core.workspace import Run
 
 AVERAGES = ("macro", "micro")
+GRID_GUIDE = "Boxed: in-domain. Bold: the best of its column."
 _STATUS_MEANINGS = {
     "clear": "It holds when the documents are resampled.",
     "could be noise": "Other documents might well give another answer.",
@@ -22,10 +24,9 @@ _STATUS_MEANINGS = {
 
 def headline_scores(scores: Scores, average: str) -> dict[str, float | None]:
     """By column title. Mention F1 is left out where the system was given its mentions."""
-    metrics = ("mention", "link") if scores.mode == "end-to-end" else ("link",)
     typed = {
         f"{average.title()} {charts.METRIC_NAMES[metric]}": getattr(getattr(scores, metric), f"{average}_f1")
-        for metric in metrics
+        for metric in metrics_of(scores.mode)
     }
     return {"CoNLL F1": scores.conll_f1, **typed}
 

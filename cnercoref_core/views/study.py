@@ -45,6 +45,11 @@ def home_of(run: Run) -> str | None:
     return STAND_INS.get(run.trained_on or "", run.trained_on) if is_sample(run.dataset) else run.trained_on
 
 
+def signatures(results: Iterable[Scores]) -> str:
+    """One a line, for the export of a table that rests on several results."""
+    return "\n".join(dict.fromkeys(str(scores.signature) for scores in results))
+
+
 def with_domains(scores: Mapping[Run, Scores]) -> list[RunScores]:
     return [RunScores(run.system, run.dataset, home_of(run), result) for run, result in scores.items()]
 
@@ -60,9 +65,9 @@ def stored_diagnosis(workspace: Workspace, run: Run) -> Diagnosis:
     return Diagnosis.loads(text)
 
 
-def run_findings(workspace: Workspace, run: Run) -> list[Finding]:
+def run_findings(workspace: Workspace, run: Run, among: Iterable[Run]) -> list[Finding]:
     """Findings speak of training, so no part of the sample stands in for a corpus here."""
-    peers = beside(workspace.runs(mode=run.mode), run.dataset)
+    peers = [peer for peer in beside(among, run.dataset) if peer.mode == run.mode]
     scored = {
         peer: RunScores(peer.system, peer.dataset, peer.trained_on, scores)
         for peer, scores in zip(peers, workspace.all_scores(peers), strict=True)
