@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from cnercoref_core.diagnosis.comparison import on_shared_documents
-from cnercoref_core.diagnosis.intervals import score_intervals
+from cnercoref_core.diagnosis.intervals import conll_interval, score_intervals
 from cnercoref_core.diagnosis.resampling import Metric
 from cnercoref_core.scoring.scores import Scores
 
@@ -25,3 +25,10 @@ def class_curves(checkpoints: Mapping[str, Scores], metric: Metric) -> dict[str,
             if score.f1 is not None:
                 curves.setdefault(label, []).append(CurvePoint(name, score.f1, *intervals.get(label, (None, None))))
     return curves
+
+
+def conll_curve(checkpoints: Mapping[str, Scores]) -> list[CurvePoint]:
+    return [
+        CurvePoint(name, scores.conll_f1, *(conll_interval(scores) or (None, None)))
+        for name, scores in zip(checkpoints, on_shared_documents(list(checkpoints.values())), strict=True)
+    ]

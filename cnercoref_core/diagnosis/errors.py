@@ -56,12 +56,12 @@ class DocumentErrors:
         self.gold_of = {span: row for row, cluster in enumerate(scored.gold) for span in cluster.mentions}
         self.predicted_of = {span: column for column, one in enumerate(scored.predicted) for span in one.mentions}
         self.mended = pair_span_errors(scored.document, self.gold_of, self.predicted_of)
-        self._parts: defaultdict[Part, list[Span]] = defaultdict(list)
+        self.parts: defaultdict[Part, list[Span]] = defaultdict(list)
         for span, column in self.predicted_of.items():
-            self._parts[self.gold_of.get(self.mended.get(span, span), -1), column].append(span)
+            self.parts[self.gold_of.get(self.mended.get(span, span), -1), column].append(span)
 
         # Ties go to the earliest mention, so that the order of clusters in a file changes nothing.
-        real = sorted((part for part in self._parts if part[0] >= 0), key=self._by_falling_size)
+        real = sorted((part for part in self.parts if part[0] >= 0), key=self._by_falling_size)
         self._host: dict[int, Part] = {}
         for part in real:
             self._host.setdefault(part[1], part)
@@ -76,9 +76,9 @@ class DocumentErrors:
             *self._divisions(real),
         ]
 
-    def corrected(self, chosen: Iterable[Error]) -> list[Cluster]:
-        """The prediction with just these errors corrected. Mentions within a cluster are in no order."""
-        spans = dict(self._parts)
+    def corrected(self, chosen: Iterable[Error], parts: Iterable[Part] | None = None) -> list[Cluster]:
+        """The prediction, or these parts of it, with just the chosen errors corrected. Mentions are in no order."""
+        spans = {part: self.parts[part] for part in (self.parts if parts is None else parts)}
         added: defaultdict[Part, list[Span]] = defaultdict(list)
         changed: dict[Part, dict[Span, Span | None]] = {}
         moved: dict[str, set[Part]] = {CONFLATED: set(), DIVIDED: set()}
@@ -105,7 +105,7 @@ class DocumentErrors:
         return [tuple(cluster) for cluster in clusters.values() if cluster]
 
     def _by_falling_size(self, part: Part) -> tuple[int, Span]:
-        return -len(self._parts[part]), self._parts[part][0]
+        return -len(self.parts[part]), self.parts[part][0]
 
     def _is_guest(self, part: Part) -> bool:
         return self._host[part[1]] != part
@@ -122,10 +122,10 @@ class DocumentErrors:
     def _conflations(self, real: Iterable[Part]) -> Iterator[Error]:
         for part in filter(self._is_guest, real):
             host_label = self._label(self._host[part[1]])
-            yield Error(CONFLATED, self._label(part), part, tuple(self._parts[part]), host_label=host_label)
+            yield Error(CONFLATED, self._label(part), part, tuple(self.parts[part]), host_label=host_label)
 
     def _extras(self) -> Iterator[Error]:
-        for part, spans in self._parts.items():
+        for part, spans in self.parts.items():
             if part[0] >= 0:
                 continue
             kinds = [details.detail_of_spurious(self.scored.document, span) for span in spans]
@@ -150,4 +150,4 @@ class DocumentErrors:
     def _divisions(self, real: Iterable[Part]) -> Iterator[Error]:
         for part in real:
             if self._anchor[part[0]] != part:
-                yield Error(DIVIDED, self._label(part), part, tuple(self._parts[part]))
+                yield Error(DIVIDED, self._label(part), part, tuple(self.parts[part]))

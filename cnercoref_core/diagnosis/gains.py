@@ -1,12 +1,14 @@
 """What errors cost: the change in CoNLL F1 when just those are corrected and the documents are scored again."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from operator import sub
 from typing import NamedTuple, TypeVar
 
 from cnercoref_core.diagnosis.errors import DocumentErrors, Error
 from cnercoref_core.diagnosis.resampling import MIN_DOCUMENTS, ConllMeasure, bootstrap, central_range, count_array
-from cnercoref_core.documents import without_singletons
+from cnercoref_core.diagnosis.tangles import tangles
+from cnercoref_core.documents import Cluster, without_singletons
 from cnercoref_core.metrics.counts import Counts, pool_by_name
 from cnercoref_core.metrics.overlap import overlap_table
 from cnercoref_core.metrics.standard import CONLL_METRICS, conll_counts, conll_f1
@@ -34,39 +36,55 @@ class Rescorer:
     def __init__(self, documents: Sequence[DocumentErrors], singletons: str) -> None:
         self._documents = documents
         self._drop = singletons == "drop"
+        self._tangles = [(index, tangle) for index, found in enumerate(documents) for tangle in tangles(found)]
         self._known: dict[tuple[int, tuple[int, ...]], dict[str, Counts]] = {}
-        self._before = [self._counts(index, ()) for index in range(len(documents))]
+        self._before = [self._score_whole(found, []) for found in documents]
         self._f1 = conll_f1(pool_by_name(self._before))
 
     def all_fixed(self) -> float:
-        every = [self._counts(index, tuple(range(len(one.errors)))) for index, one in enumerate(self._documents)]
-        return conll_f1(pool_by_name(every))
+        return conll_f1(pool_by_name(self._score_whole(found, found.errors) for found in self._documents))
 
     def gains(self, group_of: Callable[[Error], Group | None], intervals: bool = False) -> dict[Group, Gain]:
         """A gain for each group of errors, largest first. Errors whose group is None are in none."""
         chosen: defaultdict[Group, defaultdict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
-        for index, document in enumerate(self._documents):
-            for position, error in enumerate(document.errors):
+        for number, (_, tangle) in enumerate(self._tangles):
+            for position, error in enumerate(tangle.errors):
                 if (group := group_of(error)) is not None:
-                    chosen[group][index].append(position)
-        gains = {}
-        for group, positions in chosen.items():
-            after = [self._counts(index, tuple(positions.get(index, ()))) for index in range(len(self._documents))]
-            gain = Gain(sum(map(len, positions.values())), conll_f1(pool_by_name(after)) - self._f1, len(positions))
-            if intervals and len(after) >= MIN_DOCUMENTS:
-                low, high = _interval(self._before, after)
-                gain = gain._replace(low=low, high=high)
-            gains[group] = gain
+                    chosen[group][number].append(position)
+        gains = {group: self._gain(positions, intervals) for group, positions in chosen.items()}
         return dict(sorted(gains.items(), key=lambda item: (-item[1].gain, str(item[0]))))
 
-    def _counts(self, index: int, positions: tuple[int, ...]) -> dict[str, Counts]:
-        if (index, positions) not in self._known:
-            document = self._documents[index]
-            clusters = document.corrected(document.errors[position] for position in positions)
-            gold = [cluster.mentions for cluster in document.scored.gold]
-            table = overlap_table(gold, without_singletons(clusters) if self._drop else clusters)
-            self._known[index, positions] = conll_counts(table)
-        return self._known[index, positions]
+    def _gain(self, chosen: Mapping[int, Sequence[int]], intervals: bool) -> Gain:
+        changes: defaultdict[int, list[dict[str, Counts]]] = defaultdict(list)
+        for number, positions in chosen.items():
+            changes[self._tangles[number][0]].append(self._change(number, tuple(positions)))
+        after = [
+            pool_by_name([before, *changes[index]]) if index in changes else before
+            for index, before in enumerate(self._before)
+        ]
+        gain = Gain(sum(map(len, chosen.values())), conll_f1(pool_by_name(after)) - self._f1, len(changes))
+        if not intervals or len(after) < MIN_DOCUMENTS:
+            return gain
+        low, high = _interval(self._before, after)
+        return gain._replace(low=low, high=high)
+
+    def _change(self, number: int, positions: tuple[int, ...]) -> dict[str, Counts]:
+        """What correcting some errors of one tangle adds to its counts or, given none, those counts themselves."""
+        if (number, positions) not in self._known:
+            index, tangle = self._tangles[number]
+            errors = [tangle.errors[position] for position in positions]
+            counts = self._score(tangle.gold, self._documents[index].corrected(errors, tangle.parts))
+            if positions:
+                before = self._change(number, ())
+                counts = {name: Counts(*map(sub, counts[name], before[name])) for name in counts}
+            self._known[number, positions] = counts
+        return self._known[number, positions]
+
+    def _score_whole(self, found: DocumentErrors, errors: Sequence[Error]) -> dict[str, Counts]:
+        return self._score([cluster.mentions for cluster in found.scored.gold], found.corrected(errors))
+
+    def _score(self, gold: Sequence[Cluster], predicted: Sequence[Cluster]) -> dict[str, Counts]:
+        return conll_counts(overlap_table(gold, without_singletons(predicted) if self._drop else predicted))
 
 
 def _interval(before: Tables, after: Tables) -> list[float]:

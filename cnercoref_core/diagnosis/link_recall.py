@@ -62,6 +62,12 @@ def recall_by(cells: Iterable[LinkCell], axis: Literal["distance", "form"]) -> d
     return {name: total for name, total in totals.items() if total.gold}
 
 
+def recall_bands(cells: Sequence[LinkCell]) -> dict[str, Recall]:
+    """By distance and then by form, under names that can stand in one table."""
+    bands = {f"{name} words apart": found for name, found in recall_by(cells, "distance").items()}
+    return bands | {f"from a {name}": found for name, found in recall_by(cells, "form").items()}
+
+
 def _within(starts: Sequence[int], start: int) -> list[int]:
     """How many earlier mentions lie within each limit, and how many there are in all."""
     count = len(starts)

@@ -16,7 +16,7 @@ from cnercoref_core.hooks import Progress, no_progress
 from cnercoref_core.metrics.counts import Counts, pool
 from cnercoref_core.resolvers.base import Resolver
 from cnercoref_core.resources import ASSETS
-from cnercoref_core.scoring import Settings, score_corpus, settle_singletons
+from cnercoref_core.scoring import Settings, Signature, score_corpus, settle_singletons
 from cnercoref_core.scoring.pipeline import documents_to_score
 
 DEFAULT_STEPS = 5
@@ -40,17 +40,21 @@ class Sensitivity:
     resolver: str
     dataset: str
     documents: int
-    signature: str
+    signature: Signature
     seed: int
     precision: tuple[Point, ...]
     recall: tuple[Point, ...]
+    warnings: Sequence[str] = ()
 
     def to_dict(self) -> dict[str, Any]:
-        return vars(self) | {axis: [point._asdict() for point in getattr(self, axis)] for axis in AXES}
+        curves = {axis: [point._asdict() for point in getattr(self, axis)] for axis in AXES}
+        return vars(self) | curves | {"signature": str(self.signature)}
 
     @classmethod
     def loads(cls, text: str) -> "Sensitivity":
         fields = json.loads(text)
+        signed = dict(part.split(":", 1) for part in fields["signature"].split("|"))
+        fields["signature"] = Signature(**signed | {"docs": int(signed["docs"]), "tau": float(signed["tau"])})
         return cls(**fields | {axis: tuple(Point(**point) for point in fields[axis]) for axis in AXES})
 
 
@@ -103,8 +107,10 @@ def study_sensitivity(
         return Point(share, int(total.predicted), total.precision, total.recall, scores[axis, share].conll_f1)
 
     precision, recall = (tuple(point(axis, share) for share in shares) for axis in AXES)
-    signature = str(scores[trials[0]].signature)
-    return Sensitivity(resolver.name, dataset, len(documents), signature, seed, precision, recall)
+    first = scores[trials[0]]
+    return Sensitivity(
+        resolver.name, dataset, len(documents), first.signature, seed, precision, recall, [*first.warnings]
+    )
 
 
 def _sample(errors: Sequence[Span], share: float, seed: str) -> set[Span]:

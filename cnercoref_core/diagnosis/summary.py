@@ -28,6 +28,9 @@ class Diagnosis:
     conflations: dict[str, dict[str, int]]  # By the class that was taken in, then by the class that took it in.
     link_recall: tuple[LinkCell, ...]
 
+    def causes_in(self, label: str) -> dict[str, Gain]:
+        return _with_every_cause(self.cells[label])
+
     def commonest_conflations(self) -> list[tuple[str, str, int]]:
         pairs = [(guest, host, count) for guest, hosts in self.conflations.items() for host, count in hosts.items()]
         return sorted(pairs, key=lambda pair: (-pair[2], pair))
@@ -76,8 +79,7 @@ def diagnose_evaluation(evaluation: Evaluation, progress: Progress = no_progress
     documents = [DocumentErrors(scored) for scored in sorted(evaluation.documents, key=lambda one: one.document.key)]
     rescorer = Rescorer(documents, scores.signature.singletons)
     progress("Correcting and rescoring", 0, 3)
-    causes = rescorer.gains(lambda error: error.cause, intervals=True)
-    causes |= {cause: Gain() for cause in CAUSES if cause not in causes}
+    causes = _with_every_cause(rescorer.gains(lambda error: error.cause, intervals=True))
     details = rescorer.gains(lambda error: error.detail, intervals=True)
     progress("Correcting and rescoring", 1, 3)
     classes: dict[str, Gain] = {}
@@ -108,6 +110,10 @@ def diagnose_evaluation(evaluation: Evaluation, progress: Progress = no_progress
         conflations,
         count_links(evaluation.documents),
     )
+
+
+def _with_every_cause(gains: dict[str, Gain]) -> dict[str, Gain]:
+    return gains | {cause: Gain() for cause in CAUSES if cause not in gains}
 
 
 def _gain_dicts(gains: Mapping[str, Gain]) -> dict[str, dict[str, float]]:

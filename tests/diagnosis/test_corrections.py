@@ -15,7 +15,7 @@ from cnercoref_core.documents import Corpus, Document, Syntax
 from cnercoref_core.mentions import mention_form
 from cnercoref_core.scoring import Layer, Settings, score_corpus
 
-WORDS = tuple("the dog of Ann , who saw her . no cat in it".split())
+WORDS = ("the", "dog", "of", "Ann", ",", "who", "saw", "her", ".", "no", "cat", "in", "it")
 SPANS = [(first, last) for first in range(len(WORDS)) for last in range(first, min(first + 3, len(WORDS)))]
 UNPLACED = [(-1, -1), (-2, -2)]
 TAGS = ((1, 1, "ANIMAL"), (3, 3, "PER"), (7, 7, "PER"), (10, 10, "ANIMAL"), (12, 12, "LOC"))
