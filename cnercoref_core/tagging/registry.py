@@ -11,7 +11,7 @@ HUB_NAMES = {"cner": "Babelscape/cner-base", "ner": "Babelscape/wikineural-multi
 NAMES = ("auto", "cner", "builtin", "ner", "gold", "none")
 SPACY_PREFIX = "spacy:"
 
-_AUTO_SECONDS = 2.0
+_AUTO_SECONDS = 3.0
 _NAMED_SECONDS = 10.0
 
 
@@ -39,10 +39,10 @@ def resolve_tagger(name: str) -> TaggerChoice:
 
 
 def _automatic() -> TaggerChoice:
-    from cnercoref_core.tagging.hub_files import ModelUnavailable
+    from cnercoref_core.tagging.hub_probe import ModelUnavailable
 
     try:
-        choice = _from_hub("cner", _AUTO_SECONDS)
+        choice = _from_hub("cner", _AUTO_SECONDS, is_public=True)
     except ModelUnavailable as error:
         reason = f"Tagging with builtin: the official CNER model is not on this machine, and {error.cause}."
         return resolve_tagger("builtin")._replace(reason=reason)
@@ -50,11 +50,11 @@ def _automatic() -> TaggerChoice:
     return choice._replace(reason=reason.strip())
 
 
-def _from_hub(name: str, seconds: float) -> TaggerChoice:
+def _from_hub(name: str, seconds: float, *, is_public: bool = False) -> TaggerChoice:
     from cnercoref_core.tagging.hub import HubTagger
     from cnercoref_core.tagging.hub_files import find_on_hub
 
-    files = find_on_hub(HUB_NAMES.get(name, name), seconds)
+    files = find_on_hub(HUB_NAMES.get(name, name), seconds, is_public=is_public)
     return TaggerChoice(HubTagger(name, files), name, files.download_notice)
 
 

@@ -1,6 +1,7 @@
 """Choosing a tagger, against a stand-in for the hub on this machine."""
 
 import json
+import re
 import subprocess
 import sys
 import threading
@@ -41,7 +42,7 @@ def hub(tmp_path, monkeypatch):
     server.status, server.requests, server.cache = 200, [], tmp_path / "hub"
     threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
     address = f"http://127.0.0.1:{server.server_port}"
-    for name in ("HF_HUB_OFFLINE", "TRANSFORMERS_OFFLINE"):
+    for name in ("HF_HUB_OFFLINE", "TRANSFORMERS_OFFLINE", "HF_TOKEN"):
         monkeypatch.delenv(name, raising=False)
     for name, value in {"HF_ENDPOINT": address, "HF_HUB_CACHE": str(server.cache), "no_proxy": "127.0.0.1"}.items():
         monkeypatch.setenv(name, value)
@@ -72,7 +73,7 @@ def test_auto_takes_the_official_model_and_states_the_download(hub):
 
 
 @pytest.mark.parametrize(
-    ("status", "cause"), [(403, "HTTP 403"), (404, "no PyTorch weights"), (None, "did not answer")]
+    ("status", "cause"), [(403, "HTTP 403"), (404, "no PyTorch weights"), (None, "(did not answer|cannot be reached)")]
 )
 def test_auto_falls_back_and_says_why_but_a_name_never_does(hub, monkeypatch, status, cause):
     hub.status = status
@@ -81,7 +82,7 @@ def test_auto_falls_back_and_says_why_but_a_name_never_does(hub, monkeypatch, st
         monkeypatch.setattr(registry, "_NAMED_SECONDS", 0.1)
     choice = resolve_tagger("auto")
     assert choice.name == "builtin"
-    assert cause in choice.reason
+    assert re.search(cause, choice.reason)
     with pytest.raises(InputError, match=f"Babelscape/cner-base.*{cause}"):
         resolve_tagger("cner")
 
@@ -123,11 +124,12 @@ def test_a_folder_is_known_by_its_content(tmp_path):
     assert identities[0] == identities[1] != identities[2]
 
 
-def test_choosing_the_builtin_tagger_imports_nothing_heavy():
+def test_falling_back_to_the_builtin_tagger_imports_nothing_heavy(hub):
+    hub.status = 403
     program = (
         "import sys, cnercoref_core.tagging.cached\n"
         "from cnercoref_core.tagging.registry import resolve_tagger\n"
-        "tagger = resolve_tagger('builtin').tagger\n"
+        "tagger = resolve_tagger('auto').tagger\n"
         "assert tagger.identity and len(tagger.classes) == 29\n"
         "print(sorted({'torch', 'transformers', 'huggingface_hub', 'spacy', 'numpy'} & set(sys.modules)))"
     )
