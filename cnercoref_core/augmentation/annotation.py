@@ -1,8 +1,8 @@
-"""Training documents in the inline notation: drafting, checking, and the restricted version."""
+"""Training documents in the inline notation: their classes, their faults, and the restricted version."""
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from cnercoref_core.documents import Cluster, Document
@@ -17,24 +17,10 @@ NOT_STATED = "not stated"
 
 # LitBank's names that CNER lacks. Vehicles are the one kind of ARTIFACT that LitBank annotates.
 _LITBANK_TYPES = {"FAC": "STRUCT", "GPE": "LOC", "VEH": "ARTIFACT"}
+_CLASSES = (*CNER_CLASSES, *_LITBANK_TYPES)
 RESTRICTED_CLASSES = frozenset({"PER", "GROUP", "SUPER", "ORG", "LOC", "STRUCT", *_LITBANK_TYPES})
 _PERSON = re.compile(r"i|me|my|we|us|our|you|your|he|him|his|she|her", re.IGNORECASE)
-_HEADER = re.compile(r"#\s*(doc|genre|title|written|labelled)\s*:(.*)")
 _LONGEST_SENTENCE = 200
-
-
-def with_header(text: str, header: Mapping[str, str]) -> str:
-    """Text under `# name: value` lines, which both the notation and `split_header` read."""
-    lines = [f"# {name}: {' '.join(value.split())}" for name, value in header.items() if value]
-    return "\n".join([*lines, text.strip(), ""])
-
-
-def split_header(text: str) -> tuple[dict[str, str], str]:
-    lines, header = text.strip().splitlines(), {}
-    while lines and (found := _HEADER.fullmatch(lines[0].strip())):
-        header[found[1]] = found[2].strip()
-        del lines[0]
-    return header, "\n".join(lines)
 
 
 def classes_of(document: Document) -> list[str]:
@@ -45,11 +31,16 @@ def classes_of(document: Document) -> list[str]:
 
 def with_classes(document: Document, layer: Layer, tau: float = DEFAULT_TAU) -> Document:
     """Give the layer's class to each cluster that has none, and record that."""
-    given = classes_of(document)
+    given, labeled = classes_of(document), layer.label(document.key, tau, document.clusters)[0]
+    if foreign := [name for name in layer.classes if name not in _CLASSES]:
+        raise InputError(
+            f"The tagger {layer.name} has classes of its own, such as {foreign[0]}, and the restricted version is "
+            "defined by CNER's. Use --tagger builtin or cner."
+        )
     added = [
         (*span, cluster.label)
-        for cluster, name in zip(layer.label(document.key, tau, document.clusters)[0], given, strict=True)
-        if name == UNASSIGNED != cluster.label
+        for cluster, name in zip(labeled, given, strict=True)
+        if name == UNASSIGNED and cluster.label != UNASSIGNED
         for span in cluster.mentions
     ]
     if not added:
@@ -79,8 +70,8 @@ def validate(documents: Sequence[Document], source: str) -> tuple[list[Document]
 def _check_classes(document: Document, place: str) -> None:
     types = {(first, last): name for first, last, name in document.entity_types}
     for span, name in types.items():
-        if name not in CNER_CLASSES and name not in _LITBANK_TYPES:
-            known = ", ".join([*CNER_CLASSES, *_LITBANK_TYPES])
+        if name not in _CLASSES:
+            known = ", ".join(_CLASSES)
             raise InputError(f"{place}: {document.text(span)!r} has the unknown class {name}. The classes are {known}.")
     for cluster in document.clusters:
         if len(named := {types[span]: document.text(span) for span in cluster if span in types}) > 1:
@@ -92,6 +83,8 @@ def _slips(document: Document) -> Iterator[str]:
     for name in PROVENANCE:
         if document.metadata[name] == NOT_STATED:
             yield f"it does not say how it was {name}. Add a line `# {name}: ...` under `# doc:`."
+    if document.metadata["labelled"].endswith("uncorrected"):
+        yield "its labels are a resolver's own. Correct them, and then say so in its `# labelled:` line."
     if all(len(cluster) == 1 for cluster in document.clusters):
         yield "no two mentions share an id, so it teaches no link."
     if glued := [word for word in document.words if re.fullmatch(r"[A-Za-z]{3,}[,;!?]|[a-z]{4,}\.", word)]:

@@ -121,7 +121,9 @@ def _read_reply(response: httpx.Response) -> tuple[str, bool]:
             choice["message"].get("refusal"),
         )
     except (ValueError, LookupError, TypeError, AttributeError):
-        raise InputError(f"The answer is not a chat completion: {_read_error(response)[0]}. Check the address.") from None
+        raise InputError(
+            f"The answer is not a chat completion: {_read_error(response)[0]}. Check the address."
+        ) from None
     if reason == "content_filter":
         raise InputError("The server's content filter stopped the reply. Try again, or ask for another style.")
     if refusal:

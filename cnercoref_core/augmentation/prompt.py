@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
+from cnercoref_core.augmentation import DEFAULT_WORDS
 from cnercoref_core.augmentation.weak import WeakClass
 from cnercoref_core.documents import Document
 from cnercoref_core.tagging.inventory import meaning
 
-DEFAULT_WORDS = 2000
 DEFAULT_STYLE = "continuous prose with one subject, such as a story or a report"
 _EXCERPT_WORDS = 120
 _NOTATION = (

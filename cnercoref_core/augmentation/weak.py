@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from cnercoref_core.augmentation import DEFAULT_TOP
 from cnercoref_core.documents import Document
 from cnercoref_core.errors import InputError
 from cnercoref_core.labeling.clusters import UNASSIGNED
@@ -11,8 +12,6 @@ from cnercoref_core.metrics.typed import THIN_SUPPORT, TypedScores
 from cnercoref_core.scoring.layer import Layer
 from cnercoref_core.scoring.scores import Scores
 from cnercoref_core.scoring.settings import DEFAULT_TAU
-
-DEFAULT_TOP = 12
 
 
 class WeakClass(NamedTuple):
