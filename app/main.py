@@ -2,18 +2,14 @@
 
 import streamlit as st
 
-from app import queries, selection, widgets
+from app import jobs, queries, selection, widgets
 from cnercoref_core.errors import InputError
 from cnercoref_core.resources import ASSETS, ROOT
 
 PAGES = ("overview", "classes", "domains", "coverage", "errors", "causes", "compare", "improve", "labels", "data")
 THEME = ASSETS / "theme"
 
-pages = {
-    name: st.Page(ROOT / "pages" / f"{name}.py", title=name.title(), default=name == PAGES[0])
-    for name in PAGES
-    if (ROOT / "pages" / f"{name}.py").exists()
-}
+pages = {name: st.Page(ROOT / "pages" / f"{name}.py", title=name.title(), default=name == PAGES[0]) for name in PAGES}
 page = st.navigation(list(pages.values()), position="top")
 st.session_state["pages"] = pages
 st.set_page_config(page_title=f"{page.title} · CNER-Coref", page_icon=THEME / "icon.svg", layout="wide")
@@ -23,6 +19,8 @@ st.html(THEME / "page.css")
 selection.restore()
 try:
     queries.begin()
+    if page.title != "Data":
+        jobs.show(outcomes=False)
     page.run()
 except InputError as error:
     st.error(widgets.plain(error), icon=":material/error:")

@@ -59,6 +59,6 @@ def passage(systems: Mapping[str, Evaluation], key: str, part: highlight.Window,
     scored = {title: evaluation.by_key[key] for title, evaluation in systems.items()}
     st.caption(
         f"Words {part[0]:,} to {part[1] - 1:,}. Select a mention to light its cluster on every side. "
-        "A number names a cluster within its column; a dotted edge means that the mention goes on."
+        "Numbers name clusters, and a predicted one takes that of its best match. A dotted edge: the mention goes on."
     )
     widgets.highlighted(mistakes.side_by_side(scored, part, label, selection.get_number("at")), key="passage")

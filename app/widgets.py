@@ -17,13 +17,11 @@ _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 _REWRITTEN = re.compile(r"(?<=:)(?=\S)|(?<=www)(?=\.)|(?<=@)|(?<=[-<>~])(?=[->=])", re.IGNORECASE)
 _WORD_JOINER = "\u2060"
 
-# Streamlit takes a style sheet that opens with a comment's slash for a path.
-_TEXT_STYLE = ":host { display: block; }\n" + highlight.STYLE
 _TEXT_SCRIPT = (
     highlight.SCRIPT
     + """
 export default function ({ data, parentElement, setTriggerValue }) {
-  const root = parentElement.querySelector("div");
+  const root = parentElement.querySelector("article");
   if (root.drawn !== data.html) {
     root.innerHTML = root.drawn = data.html;
     root.querySelector(".lit")?.scrollIntoView({ block: "center" });
@@ -143,7 +141,7 @@ def table_exports(frame: pd.DataFrame, name: str, signature: object = "") -> Non
 
 def highlighted(html: str, key: str | None = None) -> str | None:
     """Show HTML from `views`, and from nowhere else: it is set as it is. Returns the address of a link just clicked."""
-    text = st.components.v2.component("highlighted", html="<div></div>", css=_TEXT_STYLE, js=_TEXT_SCRIPT)
+    text = st.components.v2.component("highlighted", html="<article></article>", css=highlight.STYLE, js=_TEXT_SCRIPT)
     return text(data={"html": html}, key=key, on_link_change=lambda: None).get("link")
 
 

@@ -133,7 +133,7 @@ def show_curves() -> None:
     classes = selection.pick_several("Classes", "classes", list(curves), list(curves)[:CURVES_AT_FIRST])
     title = figures.metric_title(metric, b.mode)
     widgets.section(f"{title} over checkpoints", "Bands: 95% bootstrap intervals, where there are enough documents.")
-    widgets.figure(curve_grid({name: curves[name] for name in classes}, title), "curves")
+    widgets.figure(curve_grid({name: curves[name] for name in classes}, title).update_xaxes(tickangle=-35), "curves")
     with st.expander("As a table"):
         signatures = study.signatures(scores.values())
         widgets.table(comparison.curve_table(curves), "curves", percent=("F1", "Low", "High"), signature=signatures)

@@ -116,6 +116,7 @@ def support_scatter(domains: DomainScores, support: Support, title: str) -> go.F
     """Training support against out-of-domain F1. The axis is logarithmic, with a place for classes never seen."""
     rows = {name: row for name, row in domains.classes.items() if row.out_of_domain is not None and name != UNASSIGNED}
     counts = [support.mentions.get(name, 0) for name in rows]
+    scores = [100 * (row.out_of_domain or 0) for row in rows.values()]
     ticks = [0, *(10**power for power in range(8))]
     figure = charts.new_figure(
         560,
@@ -130,8 +131,8 @@ def support_scatter(domains: DomainScores, support: Support, title: str) -> go.F
     )
     figure.add_scatter(
         x=[count + 1 for count in counts],
-        y=[charts.points(row.out_of_domain) for row in rows.values()],
-        text=list(map(charts.escape, rows)),
+        y=scores,
+        text=_point_labels(dict(zip(rows, zip(counts, scores, strict=True), strict=True))),
         mode="markers+text",
         textposition="middle right",
         textfont={"size": 10},
@@ -198,6 +199,19 @@ def domain_table(domains: DomainScores, order: Sequence[str], support: Support |
     if support:
         table[f"Mentions in {support.source}"] = [support.mentions.get(name, 0) for name in rows]
     return table
+
+
+def _point_labels(points: Mapping[str, tuple[int, float]]) -> list[str]:
+    """Points so close that their names would overprint share one label, beside the rightmost of them."""
+    groups: dict[str, list[str]] = {}
+    for name, (count, f1) in sorted(points.items(), key=lambda item: item[1], reverse=True):
+        near = (other for other in groups if points[other][0] + 1 < 3 * (count + 1) and abs(points[other][1] - f1) < 2)
+        groups.setdefault(next(near, name), []).insert(0, name)
+    labels = {
+        name: ", ".join(group[-4:]) + (f" and {len(group) - 4} more" if group[4:] else "")
+        for name, group in groups.items()
+    }
+    return [charts.escape(labels.get(name, "")) for name in points]
 
 
 def _mean_line(text: str, x: float, axis: str, color: str, level: int) -> tuple[dict[str, Any], dict[str, Any]]:

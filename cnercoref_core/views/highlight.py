@@ -1,8 +1,8 @@
 """Text with its mentions marked, as HTML for the dashboard and the report. Every user's string is escaped here."""
 
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 from html import escape
 from typing import NamedTuple
 
@@ -31,20 +31,33 @@ class Mark(NamedTuple):
     lit: bool = False  # The dashboard scrolls to it.
 
 
-def cluster_marks(
-    clusters: Sequence[LabeledCluster], side: str = "", flags: Mapping[Span, str] | None = None
-) -> list[Mark]:
-    """A mark for each mention. Clusters of several mentions are numbered in the order of the text."""
+def cluster_marks(clusters: Sequence[LabeledCluster], side: str = "", like: Sequence[Mark] = ()) -> list[Mark]:
+    """A mark for each mention. Clusters of several mentions are numbered in the order of the text.
+
+    With `like`, the marks of the gold, a cluster takes the number of the gold cluster that it matches best.
+    """
+    ordered = sorted(clusters, key=lambda cluster: cluster.mentions[0])
+    numbers = _numbers(ordered, like)
     marks = []
-    number = 0
-    for cluster in sorted(clusters, key=lambda cluster: cluster.mentions[0]):
-        size = len(cluster.mentions)
-        number += size > 1
-        note = f"cluster {number}, {size:,} mentions" if size > 1 else "singleton"
-        for span in filter(is_placed, cluster.mentions):
-            flag = flags.get(span, "") if flags else ""
-            marks.append(Mark(span, cluster.label, number if size > 1 else None, flag, note, side))
+    for place, cluster in enumerate(ordered):
+        number = numbers.get(place)
+        note = f"cluster {number}, {len(cluster.mentions):,} mentions" if number else "singleton"
+        marks += [Mark(span, cluster.label, number, "", note, side) for span in cluster.mentions if is_placed(span)]
     return marks
+
+
+def _numbers(clusters: Sequence[LabeledCluster], like: Sequence[Mark]) -> dict[int, int]:
+    chains = {place: cluster.mentions for place, cluster in enumerate(clusters) if len(cluster.mentions) > 1}
+    theirs = {mark.span: mark.cluster for mark in like if mark.cluster}
+    shared = Counter((place, theirs[span]) for place, spans in chains.items() for span in spans if span in theirs)
+    numbers: dict[int, int] = {}
+    free = set(theirs.values())
+    for (place, number), _ in shared.most_common():
+        if place not in numbers and number in free:
+            numbers[place] = number
+            free.remove(number)
+    unmatched = [place for place in chains if place not in numbers]
+    return numbers | {place: number for number, place in enumerate(unmatched, max(theirs.values(), default=0) + 1)}
 
 
 def passage(document: Document, marks: Iterable[Mark], window: Window | None = None) -> str:
@@ -53,28 +66,28 @@ def passage(document: Document, marks: Iterable[Mark], window: Window | None = N
     Nested marks are boxes within boxes. One that crosses another, or the window's edge, is drawn in open-ended parts.
     """
     start, end = window or (0, len(document.words))
+    end = min(end, len(document.words))
     opening: defaultdict[int, list[Mark]] = defaultdict(list)
     for mark in marks:
         if mark.span[0] < end and mark.span[1] >= start:
             opening[max(mark.span[0], start)].append(mark)
     parts: list[str] = []
     stack: list[Mark] = []
-    for position in range(start, min(end, len(document.words))):
+    for position in range(start, end):
         for mark in sorted(opening.get(position, ()), key=lambda mark: -mark.span[1]):
             stack.append(mark)
             parts.append(_open(mark, position))
         parts.append(escape(document.words[position]))
         interrupted = []
-        while any(mark.span[1] == position for mark in stack):
+        while any(mark.span[1] == position or position == end - 1 for mark in stack):
             mark = stack.pop()
             parts.append(_close(mark, position))
-            if mark.span[1] != position:
+            if position not in (mark.span[1], end - 1):
                 interrupted.append(mark)
         parts.append(" ")
         for mark in reversed(interrupted):
             stack.append(mark)
             parts.append(_open(mark, position + 1))
-    parts.extend(_close(mark, end - 1) for mark in reversed(stack))
     return f'<p class="passage" dir="auto">{"".join(parts)}</p>'
 
 

@@ -20,7 +20,7 @@ PART_WORDS = 400
 """A document is drawn a part at a time, so a novel costs the browser no more than a news item."""
 
 _ROW_WORDS = 30
-_CONTEXT_WORDS = 18
+_CONTEXT_WORDS = 20
 _FLAGS = {
     listing.MISSED_MENTION: "missed",
     listing.SPURIOUS_MENTION: "spurious",
@@ -137,8 +137,11 @@ def mistake_table(mistakes: Iterable[Mistake], evaluation: Evaluation) -> pd.Dat
 
 
 def _sides(systems: Mapping[str, ScoredDocument]) -> dict[str, list[Mark]]:
-    clusters = {GOLD: next(iter(systems.values())).gold} | {title: one.predicted for title, one in systems.items()}
-    return {title: highlight.cluster_marks(side, str(place)) for place, (title, side) in enumerate(clusters.items())}
+    gold = highlight.cluster_marks(next(iter(systems.values())).gold, "gold")
+    return {GOLD: gold} | {
+        title: highlight.cluster_marks(scored.predicted, str(place), like=gold)
+        for place, (title, scored) in enumerate(systems.items())
+    }
 
 
 def _spans(mistake: Mistake) -> list[Span]:
