@@ -1,6 +1,6 @@
 """The cross-domain study: train SPLICE on three corpora, and run each checkpoint on every test split and the sample.
 
-    python -m benchmarks.study CORPORA
+    python -m benchmarks.study [--from DIR]
 
 It goes on where it was stopped, and trains only the checkpoints that are missing.
 """
@@ -20,6 +20,7 @@ from cnercoref_core.resolvers.loading import load_resolver
 from cnercoref_core.resolvers.splice.manifest import MANIFEST
 from cnercoref_core.resolvers.splice.plan import Plan
 from cnercoref_core.resources import ASSETS
+from cnercoref_core.workspace import Workspace, public
 
 ENCODER = "distilbert/distilroberta-base"
 CORPORA = ("litbank", "ontogum", "gum")
@@ -28,15 +29,17 @@ EPOCHS = {"litbank": 30, "ontogum": 20, "gum": 20, WITHOUT_SINGLETONS: 20}
 SAMPLES = ("sample-fiction", "sample-news", "sample-everyday")
 MODES = ("end-to-end", "gold-mentions")
 DEMO = ASSETS / "demo"
-_FOLDERS = {"litbank": "litbank/coref/conll", "ontogum": "gum/coref/ontogum/conllu", "gum": "gum/dep"}
+FROM_HELP = (
+    "take the corpora from DIR/litbank and DIR/gum, copies of their repositories; by default they are downloaded"
+)
 
 
 @cache
-def read_split(corpora: Path, dataset: str, split: str) -> Corpus:
+def read_split(corpora: Path | None, dataset: str, split: str) -> Corpus:
     if dataset in SAMPLES:
         return read_corpus(ASSETS / "sample" / f"{dataset.removeprefix('sample-')}.txt")
-    folder = Path(_FOLDERS[dataset])
-    return read_corpus(corpora / folder, split=corpora / folder.parts[0] / "splits" / f"{split}.txt")
+    corpus = next(corpus for corpus in public.PUBLIC_CORPORA if corpus.name == dataset)
+    return public.read_split(corpus, split, source=corpora, downloads=Workspace(None).downloads)
 
 
 def prediction_file(model: str, dataset: str, mode: str) -> str:
@@ -46,7 +49,7 @@ def prediction_file(model: str, dataset: str, mode: str) -> str:
     return f"{folder}/splice-{model}.{dataset}.{mode}.jsonl.gz"
 
 
-def train_model(corpora: Path, model: str, folder: Path) -> None:
+def train_model(corpora: Path | None, model: str, folder: Path) -> None:
     from cnercoref_core.resolvers.splice.singletons import add_singletons
     from cnercoref_core.resolvers.splice.training import train
 
@@ -59,7 +62,7 @@ def train_model(corpora: Path, model: str, folder: Path) -> None:
         train(documents, read_split(corpora, dataset, "dev"), folder, plan, progress, lambda line: note([line]))
 
 
-def write_predictions(corpora: Path, model: str, resolver: Resolver, output: Path) -> None:
+def write_predictions(corpora: Path | None, model: str, resolver: Resolver, output: Path) -> None:
     for dataset in (*CORPORA, *SAMPLES) if model in CORPORA else CORPORA:
         modes = (*MODES, "oracle") if dataset == model.removesuffix("-plain") else MODES
         predictions = predict_documents(resolver, read_split(corpora, dataset, "test").documents, modes)
@@ -91,7 +94,7 @@ def write_manifests(output: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("corpora", type=Path, help="the folder that holds litbank/ and gum/")
+    parser.add_argument("--from", dest="corpora", type=Path, metavar="DIR", help=FROM_HELP)
     parser.add_argument("--checkpoints", type=Path, default=Path("cache/checkpoints"))
     parser.add_argument("--output", type=Path, default=DEMO)
     parser.add_argument("--models", nargs="+", choices=list(EPOCHS), default=list(EPOCHS))

@@ -9,7 +9,7 @@ import typer
 from typer import Argument, Option
 
 from cnercoref_core.cli import console, options
-from cnercoref_core.documents import Corpus
+from cnercoref_core.documents import Corpus, Document
 from cnercoref_core.errors import InputError
 
 if TYPE_CHECKING:
@@ -18,7 +18,6 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
-_STORED_MODES = ("end-to-end", "gold-mentions")
 _PROSE_SUFFIXES = (".txt", ".text", ".md", "")
 
 
@@ -63,6 +62,7 @@ def predict(
     from cnercoref_core.resolvers.loading import load_resolver
     from cnercoref_core.scoring import Settings
     from cnercoref_core.workspace import Workspace, adding
+    from cnercoref_core.workspace.checkpoints import RUN_MODES, draft_predictions
 
     Settings(mode=mode)
     if store and output:
@@ -75,7 +75,7 @@ def predict(
     is_stored = not Path(source).exists() and not split and any(one.name == source for one in space.datasets())
     corpus = space.gold(source) if is_stored else _read(Path(source), layout, split)
     console.warn(corpus.warnings)
-    modes = (mode,) if mode else _STORED_MODES if store else ("end-to-end",)
+    modes = (mode,) if mode else RUN_MODES if store else ("end-to-end",)
     if (store or modes != ("end-to-end",)) and not any(document.clusters for document in corpus):
         needs = "--store" if store else f"--mode {mode}"
         raise InputError(f"{corpus.source}: no mention is annotated, and {needs} needs gold mentions.")
@@ -83,15 +83,11 @@ def predict(
 
     resolver = load_resolver(model)
     with console.progress_bar() as progress:
-        predictions = predict_documents(resolver, corpus.documents, modes, progress)
         if draft is None:
-            _write(Corpus(tuple(predictions[modes[0]])), output)
+            _write(predict_documents(resolver, corpus.documents, modes, progress)[modes[0]], output)
             return
-        name, system = draft.dataset.name, system or resolver.name
-        runs = [
-            adding.draft_run(name, Corpus(tuple(documents), model), system, trained_on=trained_on, mode=run_mode)
-            for run_mode, documents in predictions.items()
-        ]
+        system = system or resolver.name
+        runs = draft_predictions(resolver, draft, system, trained_on=trained_on, modes=modes, progress=progress)
         added = adding.add(space, draft, runs, overwrite=overwrite, progress=progress)
     warnings = (warning for one in added for warning in one.scores.warnings if warning not in corpus.warnings)
     console.warn(dict.fromkeys(warnings))
@@ -139,13 +135,13 @@ def _draft(space: "Workspace", gold: Corpus, name: str | None, tagger: str | Non
     return draft
 
 
-def _write(predicted: Corpus, output: Path | None) -> None:
+def _write(documents: list[Document], output: Path | None) -> None:
     from cnercoref_core.formats import write_corpus
     from cnercoref_core.formats.tally import Tally
     from cnercoref_core.formats.writing import format_corpus
 
     # The input's trees are no part of a prediction, so leaving them out deserves no warning.
-    predicted = Corpus(tuple(replace(document, syntax=None, parses=()) for document in predicted))
+    predicted = Corpus(tuple(replace(document, syntax=None, parses=()) for document in documents))
     if output:
         console.warn(write_corpus(predicted, output, None if output.suffix in (".conll", ".conllu") else "jsonlines"))
     else:

@@ -1,6 +1,7 @@
 """Words to vectors, by any Hugging Face encoder run over overlapping windows."""
 
 import json
+import math
 from typing import Any
 
 import torch
@@ -13,6 +14,7 @@ from cnercoref_core.resolvers.splice.segments import SHAPES, Segment, Segmenter
 
 # Through these, a configuration could name code to fetch, or paths of the machine that wrote it.
 _UNWANTED = ("auto_map", "implementation", "quantization", "name_or_path", "dtype")
+_ATTENTION_DROPOUTS = ("attention_probs_dropout_prob", "attention_dropout")
 
 
 def plain_config(config: dict[str, Any]) -> dict[str, Any]:
@@ -29,8 +31,11 @@ def download_encoder(name: str) -> tuple[nn.Module, Tokenizer, dict[str, Any], i
     transformers.logging.disable_progress_bar()
     try:
         tokenizer = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
+        config = transformers.AutoConfig.from_pretrained(name, trust_remote_code=False)
+        if not torch.cuda.is_available():  # The CPU's fast attention has no dropout.
+            config.update({key: 0.0 for key in _ATTENTION_DROPOUTS if hasattr(config, key)})
         model = transformers.AutoModel.from_pretrained(
-            name, trust_remote_code=False, dtype=torch.float32, attn_implementation=None
+            name, config=config, trust_remote_code=False, dtype=torch.float32, attn_implementation=None
         )
         backend = Tokenizer.from_str(tokenizer.backend_tokenizer.to_str())
     except (OSError, ValueError, AttributeError) as error:
@@ -78,17 +83,23 @@ class WordEncoder(nn.Module):
     def _piece_vectors(self, pieces: torch.Tensor) -> torch.Tensor:
         """Each piece is read from a window that has text on both sides of it. Windows are full, so none is padded."""
         count, device = len(pieces), pieces.device
-        width = min(self.width, count)
-        before, after = (width // 5, width // 16) if count > width else (0, 0)
+        width, before, after, shift = self._layout(count, device)
         stride = width - before - after
-        # In training the windows fall differently each time.
-        shift = int(torch.randint(stride, ())) if self.training and count > width else 0
-        windows = -(-(count + shift) // stride)
-        starts = (torch.arange(windows, device=device) * stride - shift - before).clamp(0, count - width)
+        windows = math.ceil((count + shift - before - after) / stride)
+        starts = (torch.arange(windows, device=device) * stride - shift).clamp(0, count - width)
         body = pieces[starts[:, None] + torch.arange(width, device=device)]
         ids = torch.cat([self.prefix.expand(windows, -1), body, self.suffix.expand(windows, -1)], dim=1)
         batches = ids.split(2 if device.type == "cpu" else 32)
         hidden = torch.cat([self.transformer(input_ids=batch).last_hidden_state for batch in batches])
         place = torch.arange(count, device=device)
-        window = (place + shift) // stride
+        window = ((place + shift - before) // stride).clamp(0, windows - 1)
         return hidden[window, place - starts[window] + len(self.prefix)]
+
+    def _layout(self, count: int, device: torch.device) -> tuple[int, int, int, int]:
+        """The windows' width, the pieces at either end that are only context, and how far left all are moved."""
+        if count <= self.width or (self.training and device.type == "cpu"):
+            # On a CPU, overlap would make a training step half as long again.
+            return math.ceil(count / math.ceil(count / self.width)), 0, 0, 0
+        before, after = self.width // 5, self.width // 16
+        shift = int(torch.randint(self.width - before - after, ())) if self.training else 0
+        return self.width, before, after, shift

@@ -21,9 +21,9 @@ def on_the_cpu(monkeypatch):
     monkeypatch.setattr("torch.cuda.is_available", lambda: False)
 
 
-def make_encoder(checkpoint, folder, kind="bert"):
+def make_encoder(checkpoint, folder, kind="bert", positions=64):
     transformers.set_seed(0)
-    config = transformers.AutoConfig.for_model(kind, max_position_embeddings=20, **TINY)
+    config = transformers.AutoConfig.for_model(kind, max_position_embeddings=positions, **TINY)
     transformers.AutoModel.from_config(config).save_pretrained(folder)
     transformers.PreTrainedTokenizerFast(tokenizer_file=str(checkpoint / "tokenizer.json")).save_pretrained(folder)
     return str(folder)
@@ -38,7 +38,7 @@ def stop_at(step, signal):
 
 
 def test_it_learns_and_saves_the_model_that_it_selected(checkpoint, stories, tmp_path):
-    plan = Plan(encoder=make_encoder(checkpoint, tmp_path / "encoder"), epochs=50)
+    plan = Plan(encoder=make_encoder(checkpoint, tmp_path / "encoder"), epochs=40)
     train(stories.documents, stories, tmp_path / "model", plan)
     saved = load_resolver(tmp_path / "model")
     (record,) = saved.manifest.training
@@ -61,7 +61,7 @@ def test_the_best_epoch_is_kept_and_not_the_last(checkpoint, stories, monkeypatc
 
 @pytest.mark.parametrize("kind", ["roberta", "distilbert"])
 def test_other_encoders_read_texts_longer_than_their_positions(checkpoint, stories, tmp_path, kind):
-    plan = Plan(encoder=make_encoder(checkpoint, tmp_path / "encoder", kind), epochs=1)
+    plan = Plan(encoder=make_encoder(checkpoint, tmp_path / "encoder", kind, positions=20), epochs=1)
     trained, document = train(stories.documents, None, tmp_path / "model", plan), stories.documents[0]
     loaded = load_resolver(tmp_path / "model")
     assert predict(loaded, document, "gold-mentions") == predict(trained, document, "gold-mentions")
