@@ -102,11 +102,12 @@ def show_gap(result: DomainScores, support: study.Support | None, title: str, aw
 widgets.heading("Domains", "What a system loses away from the data it was trained on.")
 with st.container(horizontal=True):
     run = pickers.run()
+peers = study.beside(queries.runs(mode=run.mode), run.dataset)
+first_view = "sides" if any(one.trained_on for one in peers) else "distribution"
 bar = st.container(horizontal=True)
 with bar:
-    view = selection.pick("View", "view", list(VIEWS), format_func=VIEWS.__getitem__, buttons=True)
+    view = selection.pick("View", "view", list(VIEWS), default=first_view, format_func=VIEWS.__getitem__, buttons=True)
     metric = pickers.metric(run.mode)
-peers = study.beside(queries.runs(mode=run.mode), run.dataset)
 pickers.need_classes(queries.scores(run))
 if view == "distribution":
     show_distribution()

@@ -34,7 +34,11 @@ def show_list() -> None:
     summary = " · ".join(f"**{counts[name]:,}** {name}{'s' * (counts[name] != 1)}" for name in kinds)
     shown = reading.turn_pages(found, summary, evaluation, "errors")
     reading.cards(shown, {PREDICTION: evaluation}, PREDICTION, "errors", {"class": label})
-    st.caption("A link is listed once: from a mention to the one before it in its cluster. Link F1 counts every pair.")
+    st.caption(
+        "A link is listed once: from a mention to the one before it in its cluster. Link F1 counts every pair."
+        + " With a cause chosen, the class is that of the gold entity harmed, as on the Causes page."
+        * bool(cause and label)
+    )
 
 
 def show_document() -> None:

@@ -88,7 +88,9 @@ def passage(document: Document, marks: Iterable[Mark], window: Window | None = N
         for mark in reversed(interrupted):
             stack.append(mark)
             parts.append(_open(mark, position + 1))
-    return f'<p class="passage" dir="auto">{"".join(parts)}</p>'
+    edges = {0, len(document.words), *document.sentence_starts}
+    cuts = " cut-start" * (start not in edges) + " cut-end" * (end not in edges)
+    return f'<p class="passage{cuts}" dir="auto">{"".join(parts)}</p>'
 
 
 def _open(mark: Mark, position: int) -> str:

@@ -38,7 +38,10 @@ KIND_GROUPS: dict[str, tuple[str, ...]] = {
 
 @dataclass(frozen=True)
 class Filter:
-    """An empty field lets everything through. `words` is looked for in the mentions, whatever the case."""
+    """An empty field lets everything through. `words` is looked for in the mentions, whatever the case.
+
+    With a cause, the class is the one that the diagnosis charges the error to, and else the one whose score it lowers.
+    """
 
     label: str = ""
     kind: str = ""  # One of KIND_GROUPS.
@@ -53,7 +56,7 @@ class Filter:
 
     def _passes(self, mistake: Mistake, document: Document) -> bool:
         return (
-            self.label in ("", mistake.label)
+            self.label in ("", mistake.harms if self.cause else mistake.label)
             and mistake.kind in KIND_GROUPS.get(self.kind, listing.KINDS)
             and self.cause in ("", mistake.cause, mistake.detail)
             and self.genre in ("", document.genre)

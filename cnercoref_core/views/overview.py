@@ -61,7 +61,7 @@ def score_grid(
         target = f' href="{escape(href)}"' if (href := address(run)) else ""
         return (
             f'<td class="{names}" style="background:{translucent(BLUE, 0.5 * value**2)}">'
-            f'<a{target} title="{escape(about)}">{charts.percent(value)}</a></td>'
+            f'<a{target} title="{escape(about)}">{100 * value:.2f}</a></td>'
         )
 
     def row(system: str, first: Run) -> str:

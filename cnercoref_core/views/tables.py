@@ -21,7 +21,11 @@ def class_table(scores: Scores, metric: str, intervals: Intervals | None = None)
     typed: TypedScores = getattr(scores, metric)
     rows = [*typed.classes.items(), ("micro", typed.micro)]
     table = pd.DataFrame(
-        [*((name, *score) for name, score in rows), ("macro", None, None, typed.macro_f1), ("all", *typed.all)],
+        [
+            *((name, *score) for name, score in rows),
+            ("macro", None, None, typed.macro_f1, None, None),
+            ("all", *typed.all),
+        ],
         columns=["Class", "Precision", "Recall", "F1", "Gold", "Predicted"],
     ).astype({"Precision": float, "Recall": float, "F1": float, "Gold": "Int64", "Predicted": "Int64"})
     if intervals:
