@@ -42,8 +42,12 @@ class Selection:
     def table(self, weak: Sequence[WeakClass]) -> list[tuple[str | int, ...]]:
         """Titles, each document's words and mentions of the weak classes, and their sums."""
         names = [one.name for one in weak]
-        rows = [(one.key, len(one.words), *(self.counts[one.key][name] for name in names)) for one in self.documents]
-        return [("Document", "Words", *names), *rows, ("all", *map(sum, list(zip(*rows, strict=True))[1:]))]
+        rows: list[tuple[str | int, ...]] = [
+            (one.key, len(one.words), *(self.counts[one.key][name] for name in names)) for one in self.documents
+        ]
+        totals = sum(self.counts.values(), Counter[str]())
+        words = sum(len(one.words) for one in self.documents)
+        return [("Document", "Words", *names), *rows, ("all", words, *(totals[name] for name in names))]
 
 
 def needs_of_files(

@@ -82,7 +82,7 @@ def _check_classes(document: Document, place: str) -> None:
 def _slips(document: Document) -> Iterator[str]:
     for name in PROVENANCE:
         if document.metadata[name] == NOT_STATED:
-            yield f"it does not say how it was {name}. Add a line `# {name}: ...` under `# doc:`."
+            yield f"it does not say how it was {name}. Say so in a line `# {name}: ...` under `# doc:`."
     if document.metadata["labelled"].endswith("uncorrected"):
         yield "its labels are a resolver's own. Correct them, and then say so in its `# labelled:` line."
     if all(len(cluster) == 1 for cluster in document.clusters):

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from cnercoref_core.augmentation.annotation import NOT_STATED
 from cnercoref_core.documents import Document
 from cnercoref_core.errors import InputError
 from cnercoref_core.formats.inline import parse_inline
@@ -41,7 +42,7 @@ def pre_annotate(text: str, source: str, key: str, resolver: Resolver, written: 
     if not document.words:
         raise InputError(f"{source}: it holds no text.")
     header |= {
-        "written": written or header.get("written", ""),
+        "written": written or header.get("written", NOT_STATED),
         "labelled": f"by the resolver {resolver.name}, uncorrected",
     }
     return replace(predict(resolver, document), genre=header.pop("genre", ""), metadata=header)
