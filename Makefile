@@ -38,6 +38,7 @@ test-maverick: .venv-maverick/installed
 .venv/installed: requirements.txt pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --requirement requirements.txt --editable .
+	$(BIN)/python -m compileall -q cnercoref_core app
 	touch $@
 
 .venv/dev-installed: .venv/installed tests/requirements.txt

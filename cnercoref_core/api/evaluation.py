@@ -1,10 +1,12 @@
 """`evaluate`, and the report that it returns."""
 
+from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any, Literal
 
+from cnercoref_core.api.frames import check_choice, frame
 from cnercoref_core.api.inputs import Options, PathLike, Source, evaluate_all, log
 from cnercoref_core.errors import InputError
-from cnercoref_core.metrics.standard import METRIC_NAMES
+from cnercoref_core.labeling.coverage import STAGES
 from cnercoref_core.scoring import Scores, Settings
 from cnercoref_core.scoring.settings import DEFAULT_TAU
 from cnercoref_core.views.terminal import format_scores
@@ -12,6 +14,9 @@ from cnercoref_core.views.terminal import format_scores
 if TYPE_CHECKING:
     import pandas as pd
     import plotly.graph_objects as go
+
+_SHARES = dict.fromkeys(("precision", "recall", "f1"), "float64")
+_SHARES_AND_COUNTS = _SHARES | {"gold": "int64", "predicted": "int64"}
 
 
 class Report:
@@ -35,31 +40,30 @@ class Report:
     @property
     def standard(self) -> "pd.DataFrame":
         """Precision, recall and F1, one row a metric."""
-        return _frame({name: self._scores.standard[name]._asdict() for name in METRIC_NAMES}, "metric")
+        return frame(self._scores.standard, "metric", _SHARES)
 
     @property
     def mention(self) -> "pd.DataFrame":
         """Mention precision, recall, F1 and counts, one row a class. A class without gold support has no F1."""
-        return _frame(self._by_class()["mention"]["classes"], "class")
+        return frame(self._by_class().mention.classes, "class", _SHARES_AND_COUNTS)
 
     @property
     def link(self) -> "pd.DataFrame":
         """The same for links."""
-        return _frame(self._by_class()["link"]["classes"], "class")
+        return frame(self._by_class().link.classes, "class", _SHARES_AND_COUNTS)
 
     @property
     def coverage(self) -> "pd.DataFrame":
         """The shares of direct, propagated and unassigned mentions, for the gold and the prediction."""
-        return _frame(self._by_class()["coverage"], "side")
+        sides = {side: SimpleNamespace(**self._by_class().coverage(side)) for side in ("gold", "predicted")}
+        return frame(sides, "side", dict.fromkeys(STAGES, "float64"))
 
     def figure(self, metric: Literal["mention", "link"] = "mention") -> "go.Figure":
         """Per-class F1 bars, with support."""
-        if metric not in ("mention", "link"):
-            raise InputError(f"metric must be 'mention' or 'link', not {metric!r}.")
-        self._by_class()
+        check_choice("metric", metric, ("mention", "link"))
         from cnercoref_core.views.figures import class_bars
 
-        return class_bars(self._scores, metric)
+        return class_bars(self._by_class(), metric)
 
     def to_dict(self) -> dict[str, Any]:
         """What `cnercoref score --json` prints."""
@@ -68,16 +72,10 @@ class Report:
     def __repr__(self) -> str:
         return format_scores(self._scores)
 
-    def _by_class(self) -> dict[str, Any]:
+    def _by_class(self) -> Scores:
         if not self._scores.has_classes:
             raise InputError("This report has the standard scores alone. For classes, evaluate with a tagger.")
-        return self.to_dict()
-
-
-def _frame(rows: dict[str, dict[str, Any]], index: str) -> "pd.DataFrame":
-    import pandas as pd
-
-    return pd.DataFrame.from_dict(rows, orient="index").apply(pd.to_numeric).rename_axis(index)
+        return self._scores
 
 
 def evaluate(

@@ -58,6 +58,7 @@ def test_the_wheel_adds_one_top_level_package(wheel):
 @pytest.mark.parametrize("source", ["wheel", "git"])
 def test_demo_score_and_serve_work_once_installed(home, wheel, source, monkeypatch):
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
     pip, python, cnercoref = (home / "env/bin" / name for name in ("pip", "python", "cnercoref"))
     run(pip, "uninstall", "--yes", "cnercoref", cwd=home)
     run(pip, "install", "--no-compile", wheel if source == "wheel" else f"git+{ROOT.as_uri()}", cwd=home)
