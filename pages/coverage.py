@@ -102,7 +102,9 @@ def offer_to_label(dataset: str, other: OtherLayer) -> None:
     widgets.empty_state(
         "This layer has not been made yet.", f"A model must read the dataset, once. {widgets.plain(notice)}"
     )
-    st.button("Make it", type="primary", on_click=jobs.start, args=(f"Labelling {dataset}", work, (dataset, other)))
+    if st.button("Make it", type="primary"):
+        jobs.start(f"Labelling {dataset}", work, key=(dataset, other))
+        st.rerun()
 
 
 def two_layers(dataset: Dataset, bar: DeltaGenerator) -> None:
@@ -124,7 +126,7 @@ def two_layers(dataset: Dataset, bar: DeltaGenerator) -> None:
     for column, (name, scores), letter in zip(st.columns(2), compared.sides, "ab", strict=True):
         with column:
             st.text(name)
-            table = coverage.layer_table(scores, compared.metrics)
+            table = coverage.layer_table(compared, scores)
             widgets.table(table, f"layer-{letter}", percent=coverage.CLASS_SHARES, signature=scores.signature)
     widgets.signature_line({name: scores.signature for name, scores in compared.sides})
 

@@ -1,6 +1,7 @@
 """Check the labels on a random sample of gold clusters, and correct any cluster's class."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -41,7 +42,7 @@ def describe(name: str) -> str:
 
 
 def class_picker(
-    label: str, key: str, classes: Sequence[str], current: str | None, save_as: Callable[[str], None]
+    label: str, key: str, classes: Sequence[str], current: str | None, save_as: Callable[[str | None], None]
 ) -> None:
     """The key holds the stored class, so that the list follows a change made elsewhere."""
     key, options = f"{key}-{current}", pickers.distinct([*classes, UNASSIGNED, *filter(None, [current])])
@@ -54,7 +55,7 @@ def class_picker(
         key=key,
         placeholder=label,
         label_visibility="collapsed",
-        on_change=lambda: save_as(st.session_state[key]) if st.session_state[key] else None,
+        on_change=lambda: save_as(st.session_state[key]),
         width=420,
     )
 
@@ -83,26 +84,37 @@ def judge(dataset: str, labels: GoldLabels, sample: Sequence[GoldCluster]) -> No
     waiting = [position for position, cluster in enumerate(sample) if not cluster.class_in(verdicts)]
     position = waiting[0] if waiting else len(sample)
     st.progress(1 - len(waiting) / len(sample), f"{len(sample) - len(waiting):,} of {len(sample):,} checked")
-    if waiting:
-        widgets.highlighted(views.cluster_card(sample[position], sample[position].label))
-    else:
-        st.success("This sample is done. A larger one goes on from here, and narrows the intervals.")
+    cluster = sample[position] if waiting else None
     if access.read_only():
         st.caption("This dashboard is read-only, so it takes no verdicts.")
-        return
+    else:
+        # Above the text, so that the buttons stay under the pointer from one cluster to the next.
+        verdict_buttons(dataset, labels, cluster, sample[position - 1] if position else None)
+    if cluster:
+        widgets.highlighted(views.cluster_card(cluster, cluster.label))
+        st.caption(widgets.plain(describe(cluster.label)) if meaning(cluster.label) else "")
+    else:
+        st.success("This sample is done. A larger one goes on from here, and narrows the intervals.")
 
-    def record(cluster: GoldCluster, name: str | None) -> None:
-        save(workspace.set_verdicts, dataset, change(cluster, name))
+
+def verdict_buttons(dataset: str, labels: GoldLabels, cluster: GoldCluster | None, last: GoldCluster | None) -> None:
+    def record(judged: GoldCluster, name: str | None) -> None:
+        save(queries.workspace().set_verdicts, dataset, change(judged, name))
 
     with st.container(horizontal=True):
-        if waiting:
-            cluster = sample[position]
-            agree = "No class fits" if cluster.label == UNASSIGNED else f"{widgets.plain(cluster.label)} is right"
-            key = f"{dataset}-{cluster.document.key}-{cluster.first}"
-            st.button(agree, key=f"agree-{key}", type="primary", on_click=record, args=(cluster, cluster.label))
-            class_picker("It should be…", f"verdict-{key}", labels.classes, None, lambda name: record(cluster, name))
-        if position:
-            st.button("Take back the last", on_click=record, args=(sample[position - 1], None), type="tertiary")
+        if cluster:
+            key, has_label = f"{dataset}-{cluster.document.key}-{cluster.first}", cluster.label != UNASSIGNED
+            st.button(
+                f"{widgets.plain(cluster.label)} is right" if has_label else "No class fits",
+                key=f"agree-{key}",
+                type="primary" if has_label else "secondary",
+                on_click=record,
+                args=(cluster, cluster.label),
+                width=180,
+            )
+            class_picker("It should be…", f"verdict-{key}", labels.classes, None, partial(record, cluster))
+        if last:
+            st.button("Take back the last", on_click=record, args=(last, None), type="tertiary")
 
 
 def show_quality(report: AuditReport, labels: GoldLabels) -> None:
@@ -113,12 +125,13 @@ def show_quality(report: AuditReport, labels: GoldLabels) -> None:
     for column, (name, estimate) in zip(st.columns(3), report.overall.estimates.items(), strict=True):
         value, low, high = map(charts.percent, estimate or (None,) * 3)
         column.metric(name.title(), value, f"{low} to {high}", delta_color="off", delta_arrow="off", border=True)
-    by_class, confusions = st.columns([3, 1])
-    with by_class:
-        table = views.quality_table(report)
-        widgets.table(table, "label-quality", percent=views.QUALITY_SHARES, signature=labels.signature)
-    with confusions:
-        widgets.table(views.confusion_table(report), "wrong-labels", signature=labels.signature)
+    widgets.table(
+        views.quality_table(report), "label-quality", percent=views.QUALITY_SHARES, signature=labels.signature
+    )
+    if len(wrong := views.confusion_table(report)):
+        widgets.section("Wrong labels", "The commonest first.")
+        with st.container(width=520):
+            widgets.table(wrong, "wrong-labels", signature=labels.signature)
 
 
 def audit(dataset: str, labels: GoldLabels, bar: DeltaGenerator) -> None:
@@ -169,7 +182,7 @@ def corrections(dataset: str, labels: GoldLabels, bar: DeltaGenerator) -> None:
     with bar:
         names = sorted({cluster.label for cluster in labels.clusters})
         label = selection.pick("Labelled as", "class", names, any_label="Any class", width=170)
-        only = selection.pick("Show", "only", ["corrected"], any_label="all", buttons=True)
+        only = selection.pick("Show", "only", ["corrected"], any_label="All", format_func=str.title, buttons=True)
         words = selection.search("Words in a mention", "words", width=200)
         found = [
             cluster

@@ -117,7 +117,7 @@ def correct(
 ) -> None:
     """Give a gold cluster a class. Predicted clusters with over half their mentions in it follow.
 
-    Example: cnercoref audit correct litbank 110_tess_brat_0 12 13 ANIMAL
+    Example: cnercoref audit correct sample-news news-bridge 3 5 STRUCT
     """
     from cnercoref_core.labeling.corrections import known_class
     from cnercoref_core.views.labels import wordings
@@ -126,7 +126,7 @@ def correct(
     cluster = labels.finder.find(mention[0], mention[1:])
     name = known_class(name, labels.classes)
     store.set_corrections(dataset, {cluster.document.key: {cluster.first: name}})
-    print(f"Corrected from {cluster.label} to {name}: {wordings(cluster)}")
+    print(f"Now {name} (labelled {cluster.label}): {wordings(cluster)}")
 
 
 @app.command()
@@ -206,11 +206,9 @@ def _read(path: Path, column: str, labels: "GoldLabels") -> "Classes":
 
 
 def _print_csv(sheet: "pd.DataFrame") -> None:
-    """With a byte-order mark, without which Excel misreads UTF-8."""
     from cnercoref_core.views.exports import to_csv
 
-    content = to_csv(sheet)
-    sys.stdout.buffer.write(content.encode("ascii" if content.isascii() else "utf-8-sig", "replace"))
+    sys.stdout.buffer.write(to_csv(sheet).encode("utf-8", "replace"))
 
 
 def _count(classes: "Classes") -> int:

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
-_PARTS_SHOWN = 6
+_PARTS_SHOWN = 5
 
 
 @app.command()
@@ -102,22 +102,16 @@ def _coverage(comparison: "LayerComparison") -> str:
 
 def _classes(comparison: "LayerComparison") -> str:
     title = "Gold mentions by class" + (f", and F1 ({comparison.a.mode})" if comparison.metrics else "")
-    left, right = (_class_lines(name, scores, comparison.metrics) for name, scores in comparison.sides)
+    left, right = (_class_lines(comparison, *side) for side in comparison.sides)
     width = max(map(len, left))
     lines = (f"{one:{width}}    {other}".rstrip() for one, other in zip_longest(left, right, fillvalue=""))
     return "\n".join([title, *lines])
 
 
-def _class_lines(layer: str, scores: "Scores", metrics: tuple[str, ...]) -> list[str]:
-    typed = [getattr(scores, metric) for metric in metrics]
-    rows = [[layer, "Support", *(f"{metric.title()} F1" for metric in metrics)]]
-    for name, score in scores.mention.classes.items():
-        f1 = (one.classes[name].f1 if name in one.classes else None for one in typed)
-        rows.append([name, f"{score.gold:,}", *map(percent, f1)])
-    if typed:
-        rows.append(["macro", "", *(percent(one.macro_f1) for one in typed)])
-        rows.append(["micro", f"{scores.mention.micro.gold:,}", *(percent(one.micro_f1) for one in typed)])
-    rows.append(["all", f"{scores.mention.all.gold:,}", *(percent(one.all.f1) for one in typed)])
+def _class_lines(comparison: "LayerComparison", layer: str, scores: "Scores") -> list[str]:
+    rows = [[layer, "Support", *(f"{metric.title()} F1" for metric in comparison.metrics)]]
+    for name, support, f1 in comparison.class_rows(scores):
+        rows.append([name, "" if support is None else f"{support:,}", *map(percent, f1)])
     return table(rows).split("\n")
 
 
@@ -132,4 +126,4 @@ def _parts(row: dict[str, int]) -> str:
     rest = parts[_PARTS_SHOWN:]
     if len(rest) > 1:
         parts[_PARTS_SHOWN:] = [(f"{len(rest)} others", sum(count for _, count in rest))]
-    return ", ".join(f"{name} {count / total:.0%}" for name, count in parts)
+    return ", ".join(f"{name} {100 * count / total:.1f}%" for name, count in parts)

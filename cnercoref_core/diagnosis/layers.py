@@ -32,6 +32,18 @@ class LayerComparison:
             return ()
         return ("link",) if self.a.mode == "gold-mentions" else ("mention", "link")
 
+    def class_rows(self, scores: Scores) -> list[tuple[str, int | None, list[float | None]]]:
+        """One side's classes, each with its gold mentions and its F1 by each of `metrics`; then averages, and all."""
+        support, typed = scores.mention, [getattr(scores, metric) for metric in self.metrics]
+        rows: list[tuple[str, int | None, list[float | None]]] = [
+            (name, score.gold, [one.classes[name].f1 if name in one.classes else None for one in typed])
+            for name, score in support.classes.items()
+        ]
+        if typed:
+            rows.append(("macro", None, [one.macro_f1 for one in typed]))
+            rows.append(("micro", support.micro.gold, [one.micro_f1 for one in typed]))
+        return [*rows, ("all", support.all.gold, [one.all.f1 for one in typed])]
+
     def to_dict(self) -> dict[str, Any]:
         a, b = ({"tagger": name, **self._layer_dict(scores)} for name, scores in self.sides)
         return {"a": a, "b": b, "splits": self.splits}

@@ -5,11 +5,12 @@ from collections.abc import Mapping, Sequence
 import pandas as pd
 import plotly.graph_objects as go
 
+from cnercoref_core.diagnosis.layers import LayerComparison
 from cnercoref_core.labeling.clusters import LabeledCluster
 from cnercoref_core.labeling.coverage import STAGES, coverage_shares
 from cnercoref_core.scoring import Layer, ScoredDocument, Scores
 from cnercoref_core.views import charts, highlight
-from cnercoref_core.views.colors import BLUE, GREY, ORANGE, class_color, translucent
+from cnercoref_core.views.colors import BLUE, GREY, ORANGE, class_color
 
 Sources = Mapping[str, int]
 """Mentions by how they got their class."""
@@ -23,11 +24,8 @@ STEPS = {
     "Propagation": "A cluster takes the class that most of its mentions have, counted over the whole document.",
 }
 
-_STAGE_STYLES = {
-    "direct": ({"color": BLUE}, "white"),
-    "propagated": ({"color": ORANGE}, "#1B1B1B"),
-    "unassigned": ({"color": translucent(GREY, 0.3)}, None),
-}
+# Opaque, so that Plotly can choose a legible ink for the text inside a bar in either theme.
+_STAGE_COLORS = {"direct": BLUE, "propagated": ORANGE, "unassigned": GREY}
 _SOURCE_NAMES = {
     "overlap": "by overlap with a tag",
     "head": "by its head word",
@@ -44,15 +42,13 @@ def coverage_bars(rows: Mapping[str, Sources], title: str = "Mentions (%)") -> g
     figure = _stacked(names, title, row_height=34)
     for stage, members in STAGES.items():
         shares = [coverage_shares(sources)[stage] for sources in rows.values()]
-        marker, ink = _STAGE_STYLES[stage]
         figure.add_bar(
             x=[100 * share for share in shares],
             y=names,
             orientation="h",
             name=stage.title(),
-            marker=marker,
+            marker={"color": _STAGE_COLORS[stage]},
             text=[charts.percent(share) if share >= 0.045 else "" for share in shares],
-            textfont={"color": ink},
             hovertext=[
                 charts.hover(
                     name,
@@ -62,6 +58,9 @@ def coverage_bars(rows: Mapping[str, Sources], title: str = "Mentions (%)") -> g
                 for (name, sources), share in zip(rows.items(), shares, strict=True)
             ],
         )
+    for name, sources in zip(names, rows.values(), strict=True):
+        if not sum(sources.values()):
+            figure.add_annotation(x=50, y=name, text="none", showarrow=False)
     return figure.update_traces(hoverinfo="text", textposition="inside", insidetextanchor="middle", textangle=0)
 
 
@@ -76,14 +75,11 @@ def coverage_table(rows: Mapping[str, Scores], heading: str, side: str = "gold")
     return pd.DataFrame(records, columns=[heading, "Mentions", "Count", *COVERAGE_SHARES])
 
 
-def layer_table(scores: Scores, metrics: Sequence[str]) -> pd.DataFrame:
-    """Each class's gold mentions, and its F1 by each of the metrics."""
-    support = {name: score.gold for name, score in scores.mention.classes.items()}
-    frame = pd.DataFrame({"Class": list(support), "Support": list(support.values())})
-    for metric in metrics:
-        f1 = {name: score.f1 for name, score in getattr(scores, metric).classes.items()}
-        frame[charts.METRIC_NAMES[metric]] = frame["Class"].map(f1).astype(float)
-    return frame
+def layer_table(comparison: LayerComparison, scores: Scores) -> pd.DataFrame:
+    metrics = [charts.METRIC_NAMES[metric] for metric in comparison.metrics]
+    rows = [(name, support, *f1) for name, support, f1 in comparison.class_rows(scores)]
+    frame = pd.DataFrame(rows, columns=["Class", "Support", *metrics])
+    return frame.astype({"Support": "Int64"} | dict.fromkeys(metrics, float))
 
 
 def split_bars(splits: Mapping[str, Mapping[str, int]], under: str) -> go.Figure:
@@ -99,10 +95,7 @@ def split_bars(splits: Mapping[str, Mapping[str, int]], under: str) -> go.Figure
         x=[100 * share for *_, share in parts],
         y=[label for label, *_ in parts],
         orientation="h",
-        marker={
-            "color": [translucent(class_color(part), 0.45) for _, _, part, *_ in parts],
-            "line": {"color": [class_color(part) for _, _, part, *_ in parts], "width": 1},
-        },
+        marker={"color": [class_color(part) for _, _, part, *_ in parts], "line": {"color": "white", "width": 0.7}},
         text=[
             f"{charts.escape(part)} {share:.0%}" if share >= 0.08 else charts.escape(part)
             for _, _, part, _, share in parts
@@ -161,7 +154,7 @@ def _propagated(mark: highlight.Mark, own_label: str | None, source: str) -> hig
 def _stacked(names: list[str], title: str, row_height: int) -> go.Figure:
     return charts.new_figure(
         charts.rows_height(len(names), row_height),
-        xaxis={"range": [0, 100], "title": title, "dtick": 25},
+        xaxis={"range": [0, 101.5], "title": title, "dtick": 25},
         yaxis=charts.category_axis(names),
         barmode="stack",
         bargap=0.25,

@@ -14,6 +14,7 @@ from cnercoref_core.views import highlight
 
 QUALITY_SHARES = tuple(f"{name}{end}" for name in ("Precision", "Recall", "F1") for end in ("", " low", " high"))
 _MENTIONS_SHOWN = 3
+_LEAST_WORDS = 12
 
 
 def sample_sheet(sample: Iterable[GoldCluster], verdicts: Verdicts) -> pd.DataFrame:
@@ -57,8 +58,7 @@ def cluster_card(cluster: GoldCluster, label: str) -> str:
     """A few of a cluster's mentions in their sentences, under the class `label`."""
     document, mentions = cluster.document, cluster.labeled.mentions
     marks = [highlight.Mark(span, label, side="gold") for span in mentions]
-    windows = sorted({highlight.window_around(document, span) for span in _telling_mentions(cluster)})
-    body = "".join(highlight.passage(document, marks, window) for window in windows)
+    body = "".join(highlight.passage(document, marks, window) for window in _windows(cluster))
     size = f"{len(mentions):,} mentions" if len(mentions) > 1 else "one mention"
     title = shortened(document.text(_telling_mentions(cluster)[0]))
     return highlight.card(title, f"{document.key}, {size}", body, label)
@@ -76,6 +76,19 @@ def _telling_mentions(cluster: GoldCluster) -> Sequence[Span]:
     """The first few, with pronouns last."""
     words = cluster.document.words
     return sorted(cluster.labeled.mentions, key=lambda span: is_pronoun(words, span))[:_MENTIONS_SHOWN]
+
+
+def _windows(cluster: GoldCluster) -> list[highlight.Window]:
+    """The sentences of its telling mentions, joined where they overlap. A very short one gets words before it."""
+    windows: list[highlight.Window] = []
+    for span in sorted(_telling_mentions(cluster)):
+        start, end = highlight.window_around(cluster.document, span)
+        start = max(0, min(start, end - _LEAST_WORDS))
+        if windows and start <= windows[-1][1]:
+            earlier = windows.pop()
+            start, end = min(start, earlier[0]), max(end, earlier[1])
+        windows.append((start, end))
+    return windows
 
 
 def _describe(cluster: GoldCluster) -> tuple[str, int, int, str]:

@@ -102,7 +102,7 @@ def test_a_faulty_sheet_stores_nothing(cli, stored_farm, tmp_path, verdicts, mes
 
 def test_a_correction_counts_survives_and_can_be_undone(cli, stored_farm, tmp_path):
     before = scores()
-    assert cli("audit", "correct", "farm", "farm", 4, 4, "animal").stdout == "Corrected from PER to ANIMAL: Rex | He\n"
+    assert cli("audit", "correct", "farm", "farm", 4, 4, "animal").stdout == "Now ANIMAL (labelled PER): Rex | He\n"
     cli("workspace", "clear-cache")
     assert scores().link.classes["ANIMAL"] == (1, 1, 1, 1, 1)
     assert scores().signature.corrections.startswith("1@")

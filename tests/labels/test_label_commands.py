@@ -71,7 +71,7 @@ def test_layers(cli, farm):
     assert result["b"]["pronoun_coverage"] == pytest.approx({"direct": 0, "propagated": 2 / 3, "unassigned": 1 / 3})
     # The cluster that wrongly holds Rome is PER by the gold's types. By the tags it is a tie, which goes to LOC.
     assert [result[side]["link"]["classes"]["PER"]["f1"] for side in "ab"] == [0.5, 1.0]
-    assert "ANIMAL 50%, PER 50%" in cli(*arguments).stdout
+    assert "ANIMAL 50.0%, PER 50.0%" in cli(*arguments).stdout
 
 
 def test_layers_without_a_prediction_have_no_scores(cli, farm):
