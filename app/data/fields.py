@@ -46,17 +46,18 @@ def dataset_settings(key: str, tagger: str, singletons: str, labeling: str) -> d
 
 def trained_on(key: str, present: str | None = None, also: Sequence[str] = ()) -> str | None:
     known = [*also, *(one.name for one in queries.datasets()), *(run.trained_on for run in queries.runs()), present]
-    names = list(dict.fromkeys(filter(None, known)))
-    return st.selectbox(
+    names = ["", *dict.fromkeys(filter(None, known))]
+    chosen = st.selectbox(
         "Trained on",
         names,
-        names.index(present) if present else None,
+        names.index(present or ""),
+        lambda name: name or "Not known",
         key=f"trained-on-{key}",
-        placeholder="Not known",
         accept_new_options=True,
         width=200,
         help="On the dataset of this name, the system counts as in-domain. You can type another name.",
     )
+    return (chosen or "").strip() or None
 
 
 def stored(dataset: str, added: Sequence[Added]) -> jobs.Outcome:

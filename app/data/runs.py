@@ -25,28 +25,26 @@ def draw() -> None:
         return
     with st.container(border=True):
         chosen = _choose(runs)
-        if chosen:
-            _manage(chosen)
-    widgets.table(_listing(tuple(runs)), "runs", percent=["CoNLL F1"])
-    if chosen:
-        widgets.signature_line({str(run): one.signature for run, one in queries.all_scores(tuple(chosen)).items()})
+        _manage(chosen)
+    widgets.table(_listing(), "runs", percent=["CoNLL F1"])
+    with st.expander(widgets.plain(f"Signatures of {chosen[0].system}")):
+        st.text("\n".join(f"{run}\n    {one.signature}" for run, one in queries.all_scores(tuple(chosen)).items()))
 
 
 @queries.cached
-def _listing(runs: tuple[Run, ...]) -> pd.DataFrame:
-    datasets = {dataset.name: dataset for dataset in queries.datasets()}
+def _listing() -> pd.DataFrame:
     return pd.DataFrame(
         {
             "System": run.system,
             "Dataset": run.dataset,
             "Trained on": run.trained_on,
             "Mode": run.mode,
-            "Documents": run.extent(datasets[run.dataset]),
-            "Singletons": datasets[run.dataset].singletons,
-            "Match": datasets[run.dataset].match,
+            "Documents": run.extent(dataset),
+            "Singletons": dataset.singletons,
+            "Match": dataset.match,
             "CoNLL F1": conll_f1,
         }
-        for run, conll_f1 in zip(runs, queries.workspace().conll_f1(runs), strict=True)
+        for run, dataset, conll_f1 in queries.workspace().listing()
     )
 
 

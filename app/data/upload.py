@@ -85,6 +85,10 @@ def _contents(files: Sequence[UploadedFile]) -> list[uploads.Upload]:
     return [(file.name, file.getvalue()) for file in files]
 
 
+def _understood(corpus: Corpus) -> str:
+    return "; ".join(note.removeprefix(f"{corpus.source}: ") for note in corpus.notes)
+
+
 def _pick_layout() -> str | None:
     chosen = st.selectbox(
         "Layout of the predictions",
@@ -104,7 +108,7 @@ def _draft_dataset(files: Sequence[UploadedFile]) -> DatasetDraft:
     state = tuple(queries.datasets())
     same = _remembered(("same", ids, state), lambda: adding.dataset_with_gold(workspace, gold))
     with st.container(border=True):
-        widgets.section(f"Gold: {gold.source}", " · ".join(gold.notes))
+        widgets.section(f"Gold: {gold.source}", _understood(gold))
         if same:
             present = same.tagger, same.singletons, same.labeling
             reason = f"This gold is already stored as {same.name}. A change here applies to all of its runs."
@@ -143,7 +147,7 @@ def _read_predictions(
 def _draft_run(draft: DatasetDraft, key: str, reading: uploads.Reading) -> RunDraft | None:
     aligned, dataset = reading.aligned, draft.dataset
     with st.container(border=True):
-        widgets.section(f"Prediction: {reading.source}", " · ".join(aligned.notes) if aligned else "")
+        widgets.section(f"Prediction: {reading.source}", _understood(aligned) if aligned else "")
         try:
             if not aligned:
                 raise InputError(reading.error)

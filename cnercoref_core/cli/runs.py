@@ -24,9 +24,11 @@ def runs(
     from cnercoref_core.workspace import Workspace
 
     store = Workspace(workspace)
-    datasets = {one.name: one for one in ([store.dataset(dataset)] if dataset else store.datasets())}
-    listed = [run for name in datasets for run in store.runs(dataset=name)]
-    scored = list(zip(listed, store.conll_f1(listed), strict=True))
+    datasets = [store.dataset(dataset)] if dataset else store.datasets()
+    order = {one.name: position for position, one in enumerate(datasets)}
+    listed = sorted(
+        (one for one in store.listing() if one.run.dataset in order), key=lambda one: order[one.run.dataset]
+    )
     if as_json:
         entries = [
             {
@@ -34,30 +36,22 @@ def runs(
                 "dataset": run.dataset,
                 "trained_on": run.trained_on,
                 "mode": run.mode,
-                "singletons": datasets[run.dataset].singletons,
+                "singletons": own.singletons,
                 "conll_f1": conll_f1,
-                "match": datasets[run.dataset].match,
-                "documents": run.documents if run.common_docs else datasets[run.dataset].documents,
+                "match": own.match,
+                "documents": run.documents if run.common_docs else own.documents,
             }
-            for run, conll_f1 in scored
+            for run, own, conll_f1 in listed
         ]
         print(json.dumps(entries, indent=2))
         return
     if not datasets:
         console.note([f"The workspace {store.directory} is empty. Fill it with `cnercoref demo` or `cnercoref add`."])
-        return
     rows = [
-        (
-            run.dataset,
-            run.system,
-            run.trained_on or "-",
-            run.mode,
-            run.extent(datasets[run.dataset]),
-            percent(f1),
-        )
-        for run, f1 in scored
+        (run.dataset, run.system, run.trained_on or "-", run.mode, run.extent(own), percent(conll_f1))
+        for run, own, conll_f1 in listed
     ]
     if rows:
         print(table([("Dataset", "System", "Trained on", "Mode", "Documents", "CoNLL F1"), *rows], 5) + "\n")
-    for one in datasets.values():
-        print(f"{one.name}: {one.summary}")
+    for own in datasets:
+        print(f"{own.name}: {own.summary}")

@@ -21,7 +21,9 @@ class Basis(NamedTuple):
     @classmethod
     def of(cls, dataset: Dataset, tagger: Tagger | None, corrections: Labels) -> "Basis":
         labels = (tagger.name, tagger.identity, labeling_identity(dataset.labeling)) if tagger else None
-        corrected = sorted((key, sorted(spans.items())) for key, spans in corrections.items()) if tagger else None
+        corrected = (
+            sorted((key, *label) for key, spans in corrections.items() for label in spans.items()) if tagger else None
+        )
         return cls(dataset, tagger, corrections, token(code_revision(SCORING_CODE), dataset, labels, corrected))
 
     def settings(self, mode: str | None, common_docs: bool = False) -> Settings:

@@ -2,8 +2,10 @@
 
 import shutil
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from cnercoref_core.documents import Corpus
 from cnercoref_core.errors import InputError
@@ -13,10 +15,11 @@ from cnercoref_core.tagging.base import Tagger
 from cnercoref_core.tagging.registry import resolve_tagger
 from cnercoref_core.workspace.basis import Basis, support_of
 from cnercoref_core.workspace.cache import open_cache
-from cnercoref_core.workspace.catalog import Dataset, Run
+from cnercoref_core.workspace.catalog import Catalog, Dataset, Run
 from cnercoref_core.workspace.given_tags import GIVEN_TAGS, StoredTagger
 from cnercoref_core.workspace.memo import Memo
 from cnercoref_core.workspace.revisions import DIAGNOSIS_CODE, code_revision, token
+from cnercoref_core.workspace.storage import JustRemoved
 from cnercoref_core.workspace.store import Store
 from cnercoref_core.workspace.training_support import shipped_support
 
@@ -24,6 +27,12 @@ _scores: Memo[Scores] = Memo(256)
 _evaluations: Memo[Evaluation] = Memo(8)
 _layers: Memo[Layer] = Memo(8)
 _stored_taggers: Memo[StoredTagger] = Memo(8)
+
+
+class Listed(NamedTuple):
+    run: Run
+    dataset: Dataset
+    conll_f1: float
 
 
 class Workspace(Store):
@@ -40,17 +49,11 @@ class Workspace(Store):
 
     def revision(self, run: Run | None = None) -> str:
         """Changes whenever a result of the run could. Without a run, it changes with anything in the workspace."""
-        if run:
-            return token(self.dataset_revision(run.dataset), run)
         catalog = self.storage.catalog()
-        datasets = [self.dataset_revision(name) for name in catalog.datasets]
+        if run:
+            return token(self._dataset_revision(catalog, run.dataset), run)
+        datasets = [self._dataset_revision(catalog, name) for name in catalog.datasets]
         return token(datasets, list(catalog.runs.values()), catalog.label_rows())
-
-    def dataset_revision(self, dataset: str) -> str:
-        try:
-            return self.basis(dataset).revision
-        except InputError:  # Asking for a result gives the message.
-            return token("no tagger", self.dataset(dataset))
 
     def scores(
         self, run: Run, *, tagger: str | None = None, labeling: str | None = None, progress: Progress = no_progress
@@ -82,17 +85,19 @@ class Workspace(Store):
             self.cache.save("scores", new)
         return [found[key] for key in keys]
 
-    def conll_f1(self, runs: Sequence[Run]) -> list[float]:
-        """Needs no tagger, so a list of runs is quick even after the cache was cleared."""
-        keys = [self.basis(run.dataset, "none").standard_revision(run) for run in runs]
-        found = self.cache.load("scores", keys)
-        new = {
-            key: repr(self.evaluation(run, tagger="none").scores.conll_f1)
-            for key, run in zip(keys, runs, strict=True)
-            if key not in found
-        }
+    def listing(self) -> list[Listed]:
+        """Every run with its CoNLL F1. That needs no tagger, so it is quick even after the cache was cleared."""
+        catalog = self.storage.catalog()
+        bases = {name: Basis.of(dataset, None, {}) for name, dataset in catalog.datasets.items()}
+        keys = {run: bases[run.dataset].standard_revision(run) for run in catalog.runs.values()}
+        found, new = self.cache.load("scores", list(keys.values())), {}
+        for run, key in keys.items():
+            if key not in found:
+                with suppress(JustRemoved):
+                    new[key] = repr(self._evaluate(bases[run.dataset], run, no_progress).scores.conll_f1)
         self.cache.save("scores", new)
-        return [float(found.get(key) or new[key]) for key in keys]
+        found |= new
+        return [Listed(run, bases[run.dataset].dataset, float(found[key])) for run, key in keys.items() if key in found]
 
     def keep_scores(self, basis: Basis, scored: Mapping[Run, Scores]) -> None:
         entries = {basis.run_revision(run): scores.dumps() for run, scores in scored.items()}
@@ -211,6 +216,13 @@ class Workspace(Store):
             cache=self.cache,
             progress=progress,
         )
+
+    def _dataset_revision(self, catalog: Catalog, name: str) -> str:
+        dataset = catalog.dataset(name)
+        try:
+            return Basis.of(dataset, self.tagger_of(dataset), catalog.labels.get(("corrections", name), {})).revision
+        except InputError:  # Asking for a result gives the message.
+            return token("no tagger", dataset)
 
     def _layer(self, basis: Basis, progress: Progress) -> Layer | None:
         layer = _layers.find(basis.revision) or self.build_layer(basis, self._gold(basis.dataset), progress)

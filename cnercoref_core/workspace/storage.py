@@ -4,6 +4,7 @@ import json
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from copy import deepcopy
 from pathlib import Path
 
 from cnercoref_core.errors import InputError
@@ -25,6 +26,10 @@ _IF_DAMAGED = "Restore it from a backup, or import an export into another folder
 _catalogs: Memo[Catalog] = Memo(4)
 
 
+class JustRemoved(InputError):
+    """Another process or session removed the records after this one had read the catalog."""
+
+
 class Storage:
     def __init__(self, directory: Path) -> None:
         self._database = Database(directory / "workspace.duckdb", _SCHEMA, _IF_DAMAGED)
@@ -37,7 +42,7 @@ class Storage:
         if known := _catalogs.find(self._state()):
             return known
         with self._database.turn():
-            return _catalogs.keep(self._state(), self._read_catalog())
+            return _catalogs.get(self._state(), self._read_catalog)
 
     def records(self, digest: str) -> Records:
         with self._database.turn(), self._database.reader() as connection:
@@ -48,7 +53,7 @@ class Storage:
             return records
         if digest in self.catalog().digests():
             raise StorageError(self._database.damaged(f"the records {digest} differ from those stored"))
-        raise InputError("that dataset or run has just been removed from the workspace.")
+        raise JustRemoved("that dataset or run has just been removed from the workspace.")
 
     def check_writable(self) -> None:
         """Fail before long work rather than after it."""
@@ -61,7 +66,9 @@ class Storage:
         """Change the catalog in place. It is then stored, with those of the offered records that it names."""
         self.catalog()  # Refuses a newer or damaged workspace before anything in its folder is touched.
         with self._database.turn(write=True):
-            catalog = self._read_catalog() if self._database.exists() else Catalog()
+            catalog = (
+                deepcopy(_catalogs.get(self._state(), self._read_catalog)) if self._database.exists() else Catalog()
+            )
             before, stored = _tables(catalog), catalog.digests()
             yield catalog
             changed = {table: rows for table, rows in _tables(catalog).items() if rows != before[table]}
@@ -77,6 +84,7 @@ class Storage:
                     connection.execute("DELETE FROM records WHERE digest = ?", [digest])
                 for digest in sorted(catalog.digests() - stored):
                     insert(connection, "records", [(digest, *numbered) for numbered in enumerate(lines[digest])])
+            _catalogs.keep(self._state(), catalog)
 
     def _state(self) -> tuple[object, ...]:
         """Changes with every write. File times alone are too coarse on some disks, so writers also leave a stamp."""

@@ -97,7 +97,7 @@ class Store:
     def _labels(self, kind: str, dataset: str) -> Labels:
         catalog = self.storage.catalog()
         labels = catalog.labels.get((kind, catalog.dataset(dataset).name), {})
-        return {key: dict(spans) for key, spans in labels.items()}
+        return {key: dict(spans) for key, spans in labels.items() if spans}
 
     def _set_labels(self, kind: str, dataset: str, changes: LabelChanges) -> None:
         with self.storage.editing() as catalog:
