@@ -40,6 +40,7 @@ def convert(
     Example: cnercoref convert predicted.jsonl predicted.conll --gold test.conll
     """
     from cnercoref_core.formats import align, holds_both, read_corpus, write_corpus
+    from cnercoref_core.formats.collector import Role
     from cnercoref_core.formats.tally import Tally
     from cnercoref_core.formats.writing import format_corpus, layout_for
 
@@ -48,8 +49,8 @@ def convert(
         raise InputError(f"{target}: is also an input, and converting can lose detail. Write to another file.")
     # A pipe can be read only once, so it cannot be asked what it holds.
     is_prediction = gold or not (source.is_file() or source.is_dir()) or holds_both(source)
-    role = "predicted" if is_prediction and side is Side.predicted else "gold"
-    corpus = read_corpus(source, role=role, layout=layout, split=split)  # type: ignore[arg-type]
+    role: Role = "predicted" if is_prediction and side is Side.predicted else "gold"
+    corpus = read_corpus(source, role=role, layout=layout, split=split)
     if gold:
         corpus = align(read_corpus(gold, split=split), corpus)
     note(corpus.notes)
@@ -59,5 +60,5 @@ def convert(
         note([f"{target}: written as {to}"])
     else:
         tally = Tally()
-        sys.stdout.writelines(list(format_corpus(corpus, to, tally)))
+        sys.stdout.buffer.writelines([text.encode() for text in format_corpus(corpus, to, tally)])
         warn(tally.warnings(""))

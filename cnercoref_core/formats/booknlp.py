@@ -18,13 +18,13 @@ OTHER_OUTPUTS = (".quotes", ".supersense", ".book", ".book.html")
 
 
 def table_kind(first_line: str) -> str:
-    """ "entities", "tokens", or "" for any other header."""
+    """Which table the header belongs to, if any: entities or tokens."""
     names = set(first_line.split())
     return "entities" if names >= set(ENTITY_COLUMNS) else "tokens" if names >= set(TOKEN_COLUMNS) else ""
 
 
 def read_booknlp(entities: Text, tokens: Text, collector: Collector) -> Iterator[Draft]:
-    words = []
+    words: list[tuple[str, str]] = []
     for place, row in _rows(tokens, TOKEN_COLUMNS):
         if row["token_ID_within_document"] != str(len(words)):
             raise InputError(f"{place}: token {len(words)} is due here. Use the file as BookNLP wrote it.")

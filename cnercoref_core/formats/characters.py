@@ -7,9 +7,10 @@ from itertools import pairwise
 
 from cnercoref_core.documents import Document, Span
 from cnercoref_core.formats import limits
-from cnercoref_core.formats.json_fields import Record
+from cnercoref_core.formats.json_fields import GOLD_FIELDS, PREDICTED_FIELDS, Record
 from cnercoref_core.formats.layouts import restating_ends
 from cnercoref_core.formats.plain_text import tokenise
+from cnercoref_core.formats.tally import quoted
 
 _LOOSE_PUNCTUATION = re.compile(r"\s[.,!?](?!\S)")
 _ATTACHED_PUNCTUATION = re.compile(r"\w[.,!?](?!\S)")
@@ -21,6 +22,7 @@ def read_characters(record: Record, text: str) -> Document:
     spans = [span for cluster in clusters for span in cluster]
     if not record.collector.ends:
         _refuse_inclusive_ends(record, text, spans)
+    _check_against_strings(record, text, spans)
     cuts = sorted({edge for first, last in spans for edge in (first, last + 1)})
     # A gold's words are what taggers and users see, so raw text is worth a real tokeniser there.
     is_raw = len(_ATTACHED_PUNCTUATION.findall(text)) > len(_LOOSE_PUNCTUATION.findall(text))
@@ -52,12 +54,25 @@ def read_characters(record: Record, text: str) -> Document:
     return replace(document, sentence_starts=tuple(sorted(sentence_starts)) if words else ())
 
 
+def _check_against_strings(record: Record, text: str, spans: list[Span]) -> None:
+    """fastcoref saves each mention's text too, which shows whether `text` was changed after the offsets were taken."""
+    groups = record.fields.get("clusters_strings")
+    if not isinstance(groups, list) or record.first_of(*PREDICTED_FIELDS, *GOLD_FIELDS):
+        return
+    strings = {item.strip() for group in groups if isinstance(group, list) for item in group if isinstance(item, str)}
+    for first, last in spans if strings else ():
+        if (found := text[first : last + 1].strip()) not in strings:
+            raise record.fault(
+                f'the mention at character {first} is {quoted(found)}, which "clusters_strings" does not hold',
+                'Save "text" exactly as the system read it, and the offsets as it gave them.',
+            )
+
+
 def _refuse_inclusive_ends(record: Record, text: str, spans: list[Span]) -> None:
     def ends_word(last: int) -> bool:
         return not (text[last : last + 2].isalnum() and last + 1 < len(text))
 
     one_short = sum(not ends_word(last) and ends_word(last + 1) for _, last in spans)
-    # Scripts written without spaces have letters on both sides of nearly every end, so they fail the second test.
     if one_short >= 2 and one_short > 0.7 * len(spans):
         raise record.fault(
             f"{one_short} of {len(spans)} mentions stop one character before the end of a word",

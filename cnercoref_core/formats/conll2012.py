@@ -24,19 +24,19 @@ from cnercoref_core.formats.keys import split_conll_name
 from cnercoref_core.formats.tally import quoted
 
 BOUNDARY = re.compile(r"\n[ \t]*#[ \t]*(?i:(begin|end)[ \t]+document)\b(.*)")
+_TREE_PIECE = re.compile(r"\(([^\s()]+)\s+[^\s()]+\)|(\([^\s()]*)|\)")
 
 Section = tuple[str, int, str]
 """A document's header, the number of the line that its text starts on, and its text."""
 
 
 def read_conll2012(text: Text, collector: Collector) -> Iterator[Draft]:
-    drafts = []
-    for header, line, body in _sections(text, collector):
-        place = f"{text.name}, line {max(line - 1, 1)}"
-        drafts.append((*split_conll_name(header), place, _read_document(body, text.name, line)))
-    in_parts = {name for name, part, _, _ in drafts if part}
-    for name, part, place, document in drafts:
-        yield place, replace(document, key=f"{name}_{part}" if name and name in in_parts else name)
+    named = ((*split_conll_name(header), line, body) for header, line, body in _sections(text, collector))
+    for name, group in groupby(named, key=lambda section: section[0]):
+        parts = list(group)
+        for _, part, line, body in parts:
+            key = f"{name}_{part}" if name and (part or len(parts) > 1) else name
+            yield f"{text.name}, line {max(line - 1, 1)}", replace(_read_document(body, text.name, line), key=key)
 
 
 def _sections(text: Text, collector: Collector) -> Iterator[Section]:
@@ -179,5 +179,16 @@ def format_conll2012(document: Document, name: str, part: int) -> str:
 
 def _tree_columns(tree: str) -> list[tuple[str, str]]:
     """Each word's part of speech and parse bit."""
-    pieces = re.findall(r"((?:\([^\s()]*\s*)*)\(([^\s()]+)\s+[^\s()]+\)([\s)]*)", tree)
-    return [(pos, "".join(f"{opened}*{closed}".split())) for opened, pos, closed in pieces]
+    tags: list[str] = []
+    bits: list[str] = []
+    opened = ""
+    for tag, phrase in _TREE_PIECE.findall(tree):
+        if tag:
+            tags.append(tag)
+            bits.append(opened + "*")
+            opened = ""
+        elif phrase:
+            opened += phrase
+        elif bits:
+            bits[-1] += ")"
+    return list(zip(tags, bits, strict=True))

@@ -17,7 +17,7 @@ def detect_layout(head: str) -> str:
     comments: list[str] = []
     rows: list[str] = []
     for match in _LINE.finditer(head):
-        (comments if match[0].startswith(("#", "//")) else rows).append(match[0].rstrip())
+        (comments if match[0].startswith(("#", "//", "```")) else rows).append(match[0].rstrip())
         if len(rows) == _ROWS_TO_SEE:
             break
     has_inline_header = any(map(_INLINE_HEADER.match, comments))

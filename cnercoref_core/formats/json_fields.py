@@ -51,6 +51,8 @@ class Record:
 
     def number(self, value: Any, what: str) -> int:
         value = value.tolist() if hasattr(value, "tolist") else value
+        if isinstance(value, str) and value.isdecimal() and len(value) < 10:
+            return int(value)
         if isinstance(value, bool) or not isinstance(value, Real) or value % 1 != 0:
             raise self.fault(f"{what} must be a whole number, not {quoted(value)}")
         return int(value)  # type: ignore[call-overload]
@@ -65,7 +67,7 @@ class Record:
 
     def label(self, value: Any, what: str) -> str:
         if isinstance(value, str):
-            return value.encode(errors="replace").decode()
+            return _storable(value)
         return str(self.number(value, f'"{what}", if not text,'))
 
     def words(self, value: Any, what: str) -> tuple[str, ...]:
@@ -73,13 +75,11 @@ class Record:
         if len(words) > limits.MAX_DOCUMENT_WORDS:
             raise limits.too_long(self.place)
         try:
-            "".join(words).encode()
+            text = "".join(words)
         except TypeError:
             stray = next(word for word in words if not isinstance(word, str))
             raise self.fault(f"{what} must hold words, not {quoted(stray)}") from None
-        except UnicodeEncodeError:  # Half of a surrogate pair, which JSON can spell and no file can hold.
-            return tuple(word.encode(errors="replace").decode() for word in words)
-        return tuple(map(str, words))
+        return tuple(map(str if _storable(text) == text else _storable, words))
 
     def sentences(self, value: Any, what: str = '"sentences"') -> list[tuple[str, ...]]:
         return [self.words(sentence, f"each entry of {what}") for sentence in self.items(value, what)]
@@ -174,6 +174,11 @@ class Record:
 def offsets(sentences: Sequence[Sequence[str]]) -> list[int]:
     """Where each sentence starts, and last the number of words."""
     return list(accumulate(map(len, sentences), initial=0))
+
+
+def _storable(text: str) -> str:
+    """JSON can spell NUL and half of a surrogate pair, which text files and databases cannot hold."""
+    return text.encode(errors="replace").decode().replace("\0", "?")
 
 
 def _is_null(mention: Any) -> bool:

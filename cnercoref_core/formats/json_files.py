@@ -3,7 +3,9 @@
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from itertools import chain, islice
+from operator import index
 from typing import Any
 
 from cnercoref_core.documents import Document, is_placed
@@ -15,7 +17,7 @@ from cnercoref_core.formats.json_fields import KEY_FIELDS, PREDICTED_FIELDS, Rec
 from cnercoref_core.formats.json_layouts import READERS, detect_record
 from cnercoref_core.formats.tally import quoted
 
-_COMMENT_LINE = re.compile(r"^[ \t]*(?:#|//).*", re.MULTILINE)
+_COMMENT_LINE = re.compile(r"^[ \t]*(?:#|//|```).*", re.MULTILINE)
 _BETWEEN_VALUES = re.compile(r"[\s,]*")
 _EXAMPLE = '{"doc_key": "d", "sentences": [["Ann", "sang"]], "clusters": [[[0, 0]]]}'
 
@@ -68,7 +70,7 @@ def json_records(text: Text) -> Iterator[Placed]:
 def _json_values(text: Text) -> Iterator[tuple[int, Any]]:
     """A line at a time while each line is whole, which keeps memory low; else the rest as one string."""
     for number, line in enumerate(text.lines(), 1):
-        if not line.strip() or line.lstrip().startswith(("#", "//")):
+        if not line.strip() or line.lstrip().startswith(("#", "//", "```")):
             continue
         try:
             values = list(_decode(line, text.name, number))
@@ -148,6 +150,8 @@ def _read_s2e(values: list[Placed], collector: Collector) -> Iterator[Draft]:
 
 
 def _checked(document: Document, place: str) -> Document:
+    clusters = tuple(tuple((index(first), index(last)) for first, last in cluster) for cluster in document.clusters)
+    document = replace(document, words=tuple(map(str, document.words)), clusters=clusters)
     for span in document.mentions:
         is_unplaced = not is_placed(span) and span[0] == span[1]
         if not is_unplaced and not 0 <= span[0] <= span[1] < (len(document.words) or limits.MAX_DOCUMENT_WORDS):

@@ -100,6 +100,8 @@ def _word_pieces(record: Record) -> Iterable[Document]:
         return [record.document([], clusters)]
     if len(pieces) != len(word_of):
         raise record.fault(f'"sentences" holds {len(pieces):,} word pieces and "subtoken_map" {len(word_of):,}')
+    if max(word_of) > 2 * len(pieces):
+        raise record.fault(f'"subtoken_map" counts {max(word_of) + 1:,} words in {len(pieces):,} word pieces')
     words = [""] * (max(word_of) + 1)
     first_piece = [0] * len(words)
     for position, (piece, word) in enumerate(zip(record.words(pieces, '"sentences"'), word_of, strict=True)):

@@ -25,9 +25,9 @@ def split_conll_name(text: str) -> tuple[str, int]:
 def canonical_key(key: str) -> str:
     """One spelling for `d`, `d_0`, `d/part_0` and `(d); part 000`, and one for `d_1` and `(d); part 001`."""
     name, part = split_conll_name(key)
-    # The tail is enough to look at, and keeps the work linear for any key.
-    while not part and (match := _PART.search(name, max(len(name) - 16, 1))):
-        name, part = name[: match.start()], int(match[1])
+    for _ in range(3):  # A name that itself ends in _0 gains another when a tool adds the part.
+        if not part and (match := _PART.search(name, 1)):
+            name, part = name[: match.start()], int(match[1])
     return f"{name}_{part}" if part else name
 
 

@@ -29,14 +29,18 @@ def match_documents(gold: Corpus, predicted: Corpus) -> dict[str, tuple[Document
     accept(_pairs(*remaining(), lambda d: _letters(d.words)), "text")
     alike = _pairs(*remaining(), lambda d: _letters(d.words[:_OPENING_WORDS])[:_OPENING_LETTERS])
     accept(((a, b) for a, b in alike if map_words(normalised(a.words), normalised(b.words)).is_same_text), "text")
-    if len(gold) == len(predicted) and not (any(map(has_id, gold)) and any(map(has_id, predicted))):
-        # Order means nothing if what was already matched contradicts it, or if files were named for other documents.
+    if len(gold) == len(predicted) and (_goes_by_order(gold) or _goes_by_order(predicted)):
         in_order = list(zip(gold, predicted, strict=True))
-        agrees = all(matches[a.key][0] is b for a, b in in_order if a.key in matches)
-        by_file_name = any(way == "id" for _, way in matches.values())
-        if agrees and not by_file_name:
+        # Order means nothing once a match already made contradicts it.
+        if all(matches[a.key][0] is b for a, b in in_order if a.key in matches):
             accept(((a, b) for a, b in in_order if a.key not in matches), "order")
     return matches
+
+
+def _goes_by_order(corpus: Corpus) -> bool:
+    """Whether the documents have no ids and come from one file. Files have no order to trust: 10 sorts before 2."""
+    files = {document.key.rpartition("#")[0] for document in corpus}
+    return not any(map(has_id, corpus)) and (len(corpus) == 1 or (len(files) == 1 and not any(map(has_name, corpus))))
 
 
 def _pairs(

@@ -73,10 +73,11 @@ def holds_both(path: str | PathLike[str]) -> bool:
     """Whether the records hold gold and predicted clusters side by side, as SpanBERT's output does."""
     for file in _files(Path(path), None):
         text = Text(file.name, file.data)
-        if layout := "" if text.is_binary else detect_layout(text.head()):
-            _, record = next(json_records(text), ("", None)) if layout == "json" else ("", None)
-            names = record.keys() if isinstance(record, dict) else set()
-            return sum(not names.isdisjoint(group) for group in (GOLD_FIELDS, ["clusters"], PREDICTED_FIELDS)) > 1
+        if text.is_binary or _is_companion(file) or not (layout := detect_layout(text.head())):
+            continue
+        _, record = next(json_records(text), ("", None)) if layout == "json" else ("", None)
+        names = record.keys() if isinstance(record, dict) else set()
+        return sum(not names.isdisjoint(group) for group in (GOLD_FIELDS, ["clusters"], PREDICTED_FIELDS)) > 1
     return False
 
 
@@ -95,7 +96,7 @@ def _collect(files: Iterable[File], collector: Collector) -> None:
     tables: dict[str, dict[str, Text]] = defaultdict(dict)
     read_any = False
     for file in files:
-        if file.among_others and _is_companion(file.name):
+        if _is_companion(file):
             continue
         if collector.layout == "docbin" or looks_like_docbin(file.data):
             collector.found("docbin")
@@ -126,8 +127,9 @@ def _collect(files: Iterable[File], collector: Collector) -> None:
         raise InputError(f"{collector.source}: holds no file in a known layout ({', '.join(LAYOUTS)}).")
 
 
-def _is_companion(name: str) -> bool:
-    return name.endswith(booknlp.OTHER_OUTPUTS) or file_stem(name).lower() in _PROSE_NAMES
+def _is_companion(file: File) -> bool:
+    is_prose = file_stem(file.name).lower() in _PROSE_NAMES
+    return file.among_others and (is_prose or file.name.endswith(booknlp.OTHER_OUTPUTS))
 
 
 def _layout(text: Text, among_others: bool, collector: Collector) -> str:
@@ -140,7 +142,7 @@ def _layout(text: Text, among_others: bool, collector: Collector) -> str:
     if is_stray and not looks_like_data and not (is_txt and collector.layout in ("text", "inline")):
         return ""
     if text.is_binary:
-        raise InputError(f"{text.name}: is a binary file in no known layout. Save the clusters as JSON Lines or CoNLL.")
+        raise InputError(f"{text.name}: holds NUL bytes, so it is binary or damaged. Save it as JSON Lines or CoNLL.")
     if not head:
         raise InputError(f"{text.name}: the file is empty. Check that the program that wrote it ran to its end.")
     if not (layout := collector.layout or detected):

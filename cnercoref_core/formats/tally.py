@@ -1,5 +1,6 @@
 """Warnings are given once a kind, with a count and an example."""
 
+import reprlib
 from collections import Counter
 
 
@@ -24,5 +25,5 @@ def counted(number: int, noun: str) -> str:
 
 def quoted(value: object, width: int = 60) -> str:
     """A user's value, short and on one line."""
-    text = repr(value[:width] if isinstance(value, str) else value)
+    text = repr(value[:width]) if isinstance(value, str) else reprlib.repr(value)
     return text if len(text) <= width else text[: width - 3] + "..."

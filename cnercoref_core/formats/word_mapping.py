@@ -15,6 +15,7 @@ _ESCAPES = {"-lrb-": "(", "-rrb-": ")", "-lsb-": "[", "-rsb-": "]", "-lcb-": "{"
 _MARKS = str.maketrans("“”„«»‘’`–—", '"""""\'\'\'--', "\u200b\u00ad\ufeff")
 _WINDOWS = (16, 256, 4096, 65_536, 1_048_576)
 _SMALL_GAP = 200
+_BEYOND_CHANCE = 4  # Any two texts share shorter runs of characters.
 _SAME_TEXT = 0.75
 
 
@@ -84,7 +85,7 @@ def _map_characters(mapping: WordMap, gold: Sequence[str], predicted: Sequence[s
         mapping.shared_characters += len(gold_text)
     else:
         runs = list(_character_runs(gold_text, predicted_text))
-        mapping.shared_characters += sum(length for _, _, length in runs)
+        mapping.shared_characters += sum(length for _, _, length in runs if length >= _BEYOND_CHANCE)
         word_from, word_to = _carried_over(word_from, word_to, runs, len(gold_text), len(predicted_text))
     for n in range(len(predicted)):
         if edges[n] in word_from:

@@ -113,7 +113,7 @@ def _fitted(document: Document, layout: str, tally: Tally) -> Document:
                 tally.add(f"{kind}, which brackets cannot show", describe_span(document, crossing[0]), len(crossing))
                 lost.update(crossing)
         joint = " " if layout == "conllu" else "_"
-        words = tuple(joint.join(word.split()) or "_" for word in document.words)
+        words = tuple(joint.join(word.replace("\ufeff", " ").split()) or "_" for word in document.words)
         if changed := [old for old, new in zip(document.words, words, strict=True) if old != new]:
             tally.add("words whose whitespace was replaced", f"{quoted(changed[0])} in {document.key}", len(changed))
         document = replace(document, key=" ".join(document.key.split()), words=words)

@@ -3,9 +3,15 @@
 python -m tests.formats.fuzz FOLDER -max_total_time=600 -timeout=10
 """
 
+import random
+import re
 import sys
 from contextlib import suppress
 from pathlib import Path
+
+JSON_VALUE = re.compile(rb'\[[^][{}]*\]|\{[^][{}]*\}|"[^"]*"|-?\d+')
+ODD_VALUES = [b"null", b"true", b"-1", b"0", b"3", b"99", b"0.5", b"NaN", b"1e300", b"[]", b"{}", b"[[]]", b"[null]"]
+ODD_VALUES += [b'""', b'" "', b'"\\n"', b'"\\ud800"', b'"\\u0000"', b'"\\ufeff"', b'"#"', b'"_"', b'"a b"', b'"(1)"']
 
 
 def exercise(data):
@@ -53,21 +59,37 @@ def seeds():
     texts.append(CONLLU.replace("1-2", "0.1").replace("(e1-person-1)", "(e1[1/2])(e1[2/2])"))
     files = [writers.one_record_each(write)(corpus) for write in writers.RECORD_WRITERS]
     files += [writers.s2e(corpus), writers.booknlp(corpus)]
+    extras = {"speakers": [["A"] * 7], "genre": "nw", "sentence_map": [0] * 14, "parse_tree": "(S (A a))"}
+    files += [writers.one_record_each(lambda d, w=w: w(d) | extras)(corpus) for w in (writers.e2e, writers.spanbert)]
     contents = [text.encode() for text in texts] + [b"\f".join(data for _, data in each) for each in files]
     return [bytes([role]) + content for content in contents for role in (0, 1)]
+
+
+def swap_a_value(data, generator):
+    """Byte edits seldom leave JSON valid, so this puts an odd but well-formed value in the place of another."""
+    if not (values := list(JSON_VALUE.finditer(data))):
+        return data
+    start, end = generator.choice(values).span()
+    return data[:start] + generator.choice([*ODD_VALUES, generator.choice(values)[0]]) + data[end:]
 
 
 def main():
     import atheris
 
+    def mutate(data, max_size, seed):
+        generator = random.Random(seed)
+        is_swap = data[1:2] == b"{" and generator.random() < 0.6
+        return swap_a_value(data, generator)[:max_size] if is_swap else atheris.Mutate(data, max_size)
+
     with atheris.instrument_imports(include=["cnercoref_core"]):
-        import cnercoref_core.formats  # noqa: F401
+        import cnercoref_core.formats.plain_text
+    cnercoref_core.formats.plain_text.read_text("Load spaCy now, or the wait passes for a hang.", "warm-up")
 
     folder = Path(sys.argv[1])
     folder.mkdir(parents=True, exist_ok=True)
     for number, seed in enumerate(seeds()):
         (folder / f"seed-{number}").write_bytes(seed)
-    atheris.Setup(sys.argv, exercise)
+    atheris.Setup(sys.argv, exercise, custom_mutator=mutate)
     atheris.Fuzz()
 
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from cnercoref_core.documents import Corpus, Document
 from cnercoref_core.errors import InputError
-from cnercoref_core.formats import align, read_records
+from cnercoref_core.formats import align, read_files, read_records
 from tests.formats import writers
 from tests.formats.samples import CLUSTERS, WORDS, aligned, grouping
 
@@ -62,6 +62,20 @@ def test_order_is_no_guide_with_other_counts_or_other_ids(records):
         against(GOLD, records)
 
 
+def test_files_without_ids_or_words_are_not_matched_by_the_order_of_their_names():
+    files = [(f"{n}.json", json.dumps({"clusters": writers.spans(d)}).encode()) for n, d in enumerate(GOLD, 9)]
+    with pytest.raises(InputError, match="no document in common"):
+        align(read_records(GOLD), read_files(sorted(files), role="predicted"))
+    named = [(f"{d.key}.json", data) for d, (_, data) in zip(GOLD, files, strict=True)]
+    assert align(read_records(GOLD), read_files(named[::-1], role="predicted")).documents == tuple(GOLD)
+
+
+def test_one_document_whose_offsets_have_drifted_is_named():
+    drifted = {"doc_key": "c", "clusters": writers.spans(GOLD[2], lambda a, b: [a + 3, b + 3])}
+    (warning,) = against(GOLD, [*GOLD[:2], drifted]).warnings
+    assert "almost no mention matches" in warning and warning.endswith("1 (first: c)")
+
+
 def test_missing_documents_are_absent_and_extra_ones_reported():
     result = against(GOLD, [GOLD[1], story("y"), story("z")])
     assert [d.key for d in result] == ["b"]
@@ -72,6 +86,11 @@ def test_missing_documents_are_absent_and_extra_ones_reported():
 def test_another_text_under_the_same_id_is_refused(length):
     with pytest.raises(InputError, match="document 'a': its text is another text"):
         against(GOLD, [story("a", length, seed=1)])
+
+
+def test_a_short_text_is_not_found_letter_by_letter_in_a_longer_one():
+    with pytest.raises(InputError, match="another text"):
+        aligned(tokens("Zebras often eat leaves , even as angry lions sit here and leer from the top .", []))
 
 
 def test_either_side_may_lack_words():
