@@ -113,12 +113,17 @@ def _fitted(document: Document, layout: str, tally: Tally) -> Document:
                 tally.add(f"{kind}, which brackets cannot show", describe_span(document, crossing[0]), len(crossing))
                 lost.update(crossing)
         joint = " " if layout == "conllu" else "_"
-        words = tuple(joint.join(word.replace("\ufeff", " ").split()) or "_" for word in document.words)
+        words = tuple(_cell(word, joint) for word in document.words)
         if changed := [old for old, new in zip(document.words, words, strict=True) if old != new]:
             tally.add("words whose whitespace was replaced", f"{quoted(changed[0])} in {document.key}", len(changed))
-        document = replace(document, key=" ".join(document.key.split()), words=words)
+        document = replace(document, key=_cell(document.key, " "), words=words)
     clusters = (tuple(span for span in cluster if span not in lost) for cluster in document.clusters)
     return replace(document, clusters=tuple(filter(None, clusters)))
+
+
+def _cell(text: str, joint: str) -> str:
+    """Readers drop a byte-order mark at the start of a line, so it counts as whitespace here."""
+    return joint.join(text.replace("\ufeff", " ").split()) or "_"
 
 
 def _as_jsonlines(document: Document) -> dict[str, Any]:

@@ -8,6 +8,8 @@ from tests.formats import fuzz
 
 FINDINGS = {
     "a NUL in a word made the converted file binary": rb'{"text": "a\u0000", "clusters": [[[0, 2]]]}',
+    "a byte-order mark as a word vanished from inline text": rb'{"text": "\ufeff", "clusters": []}',
+    "a byte-order mark as the id shifted the CoNLL columns": rb'{"id": "\ufeff", "tokens": ["a"], "clusters": []}',
 }
 
 
