@@ -7,6 +7,7 @@ from cnercoref_core.diagnosis.resampling import MIN_DOCUMENTS
 from cnercoref_core.diagnosis.sensitivity import shipped_studies
 from cnercoref_core.diagnosis.summary import Diagnosis
 from cnercoref_core.diagnosis.weaknesses import rank_weaknesses, telling_metric
+from cnercoref_core.metrics.typed import THIN_SUPPORT
 from cnercoref_core.scoring import Scores
 from cnercoref_core.views import cause_tables, causes
 from cnercoref_core.views.charts import percent
@@ -74,7 +75,8 @@ def show_classes(scores: Scores, diagnosis: Diagnosis) -> None:
         widgets.figure(causes.class_cause_grid(diagnosis, list(classes)), "gain-by-class-and-cause")
     widgets.section(
         "Weaknesses, ranked two ways",
-        "Points at stake favour large classes. Shortfall is the F1 over all classes, less the class's own.",
+        "Points at stake favour large classes. Shortfall is the F1 over all classes, less the class's own; "
+        f"classes with under {THIN_SUPPORT} gold items rank last by it.",
     )
     title = metric_title(telling_metric(scores), scores.mode)
     table = cause_tables.weakness_table(rank_weaknesses(scores, diagnosis), title)
@@ -89,16 +91,18 @@ def show_links(scores: Scores, diagnosis: Diagnosis, label: str) -> None:
         widgets.section(f"Link recall of {label}" if label else "Link recall by distance", note)
         if cells:
             widgets.figure(causes.recall_curves(cells, scores.mode), "link-recall")
-            widgets.table(
-                cause_tables.recall_table(cells), "link-recall", percent=["Recall"], signature=scores.signature
-            )
+            with st.expander("As a table"):
+                table = cause_tables.recall_table(cells)
+                widgets.table(table, "link-recall", percent=["Recall"], signature=scores.signature)
         else:
             widgets.empty_state("The gold has no link here.", "Choose another class or dataset.")
     with right:
         widgets.section("What is conflated with what", "How often mentions were put in another entity's cluster.")
         if diagnosis.conflations:
             widgets.figure(causes.conflation_matrix(diagnosis), "conflations")
-            widgets.table(cause_tables.conflation_table(diagnosis, label), "conflations", signature=scores.signature)
+            with st.expander(widgets.plain(f"All pairs with {label}" if label else "All pairs of classes")):
+                table = cause_tables.conflation_table(diagnosis, label)
+                widgets.table(table, "conflations", signature=scores.signature)
         elif scores.has_classes:
             widgets.empty_state("This run conflates no entities.", "Its other errors are under Points at stake.")
         else:
@@ -116,7 +120,8 @@ def show_label_effect(run: Run, scores: Scores) -> None:
     widgets.section(
         "How far wrong labels could move each score",
         f"Dots are F1 as scored. Lines hold 95% of {DRAWS} relabellings of the clusters, at the rates of your audit or "
-        "else at those of the tagger's disagreement with the official CNER model.",
+        "else at those of the tagger's disagreement with the official CNER model. Where there are no rates, a "
+        "class keeps its own clusters, so its range is too narrow.",
     )
     metrics = ["mention", "link"] if run.mode == "end-to-end" else ["link"]
     for column, metric in zip(st.columns(2, gap="large"), metrics, strict=False):
@@ -140,7 +145,7 @@ def show_sensitivity() -> None:
             widgets.table(table, f"sensitivity-{place}", percent=cause_tables.SHARES, signature=study.signature)
     st.caption(
         "This result ships with the tool, since the study must run the resolver itself. "
-        "For your own: `cnercoref sensitivity CHECKPOINT GOLD`."
+        "For your own: `cnercoref sensitivity GOLD --model NAME`."
     )
     widgets.signature_line({name: study.signature for name, study in studies.items()})
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from cnercoref_core.api.frames import check_choice, frame
 from cnercoref_core.api.inputs import Options, PathLike, Source, evaluate_all, log
-from cnercoref_core.diagnosis.comparison import TypedDifferences, compare_scores, mismatches
+from cnercoref_core.diagnosis.comparison import TypedDifferences, compare_scores, mismatches, on_shared_documents
 from cnercoref_core.diagnosis.curves import class_curves, conll_curve
 from cnercoref_core.diagnosis.resampling import Metric
 from cnercoref_core.errors import InputError
@@ -79,7 +79,10 @@ class ComparisonReport:
         from cnercoref_core.views.figures import metric_title
 
         title = metric_title(metric, " against ".join(dict.fromkeys(self._comparison.modes)))
-        return curve_grid(self._curves[metric], title) if self._curves else delta_bars(difference_rows(typed), title)
+        if not self._curves:
+            return delta_bars(difference_rows(typed), title)
+        first, *_ = on_shared_documents(list(self._checkpoints.values()))
+        return curve_grid(self._curves[metric], title, getattr(first, metric))
 
     def to_dict(self) -> dict[str, Any]:
         """What `cnercoref compare --json` prints."""

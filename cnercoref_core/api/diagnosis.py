@@ -1,5 +1,6 @@
 """`diagnose`, and the report that it returns."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from cnercoref_core.api.frames import check_choice, frame
@@ -105,7 +106,7 @@ def audited_confusion(dataset: str | None, workspace: PathLike | None, evaluatio
     from cnercoref_core.workspace import Workspace
     from cnercoref_core.workspace.auditing import audit_confusion, gold_labels
 
-    stored = Workspace(workspace and str(workspace))
+    stored = Workspace(Path(workspace) if workspace else None)
     checked, used = gold_labels(stored, dataset).signature, evaluation.scores.signature
     if (checked.tagger, checked.labeling) != (used.tagger, used.labeling):
         raise InputError(

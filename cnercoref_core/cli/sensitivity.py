@@ -10,8 +10,8 @@ app = typer.Typer()
 
 @app.command()
 def sensitivity(
-    checkpoint: Annotated[str, typer.Argument(metavar="CHECKPOINT", help="A resolver, named as for `predict`.")],
     gold: options.Gold,
+    model: Annotated[str, typer.Option("--model", metavar="NAME", help="Any resolver that `predict` takes.")],
     singletons: options.Singletons = "keep",
     split: options.Split = None,
     steps: Annotated[int, typer.Option(min=1, max=100, help="In how many steps each kind of error is removed.")] = 5,
@@ -22,7 +22,7 @@ def sensitivity(
 
     The linker runs again on each set of mentions.
 
-    Example: cnercoref sensitivity checkpoints/litbank dev.conll
+    Example: cnercoref sensitivity dev.conll --model my-model
     """
     from cnercoref_core.diagnosis.sensitivity import study_sensitivity
     from cnercoref_core.formats import read_corpus
@@ -32,8 +32,8 @@ def sensitivity(
 
     Settings(singletons=singletons)  # Refuse a wrong policy before a model loads.
     corpus = read_corpus(gold, split=split)
-    resolver = load_resolver(checkpoint)
-    dataset = gold.name + (f" ({split.name})" if split else "")
+    resolver = load_resolver(model)
+    dataset = gold.name + (f" {split.stem}" if split else "")
     with console.progress_bar() as progress:
         study = study_sensitivity(
             resolver, corpus, dataset, singletons=singletons, steps=steps, seed=seed, progress=progress

@@ -172,7 +172,7 @@ def _estimates(measure: Measure, a: list[Array], b: list[Array], support: Sequen
     columns = [first, second, second - first]
     if sum(map(len, a)) >= MIN_DOCUMENTS:
         columns.extend(central_range(bootstrap(measure, b) - bootstrap(measure, a)).T)
-    rows = [[None if isnan(value) else value for value in row] for row in np.transpose(columns).tolist()]
+    rows: list[list[Any]] = [[None if isnan(one) else one for one in row] for row in np.transpose(columns).tolist()]
     return [Difference(*row)._replace(support=int(items)) for row, items in zip(rows, support, strict=True)]
 
 

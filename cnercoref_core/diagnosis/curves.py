@@ -23,7 +23,8 @@ def class_curves(checkpoints: Mapping[str, Scores], metric: Metric) -> dict[str,
         intervals = score_intervals(scores, metric=metric).classes
         for label, score in getattr(scores, metric).classes.items():
             if score.f1 is not None:
-                curves.setdefault(label, []).append(CurvePoint(name, score.f1, *intervals.get(label, (None, None))))
+                low, high = intervals.get(label, (None, None))
+                curves.setdefault(label, []).append(CurvePoint(name, score.f1, low, high))
     return curves
 
 

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from cnercoref_core.diagnosis.comparison import compare_scores
 from cnercoref_core.diagnosis.domains import RunScores, domain_scores, split_domains
+from cnercoref_core.diagnosis.gains import Gain
 from cnercoref_core.diagnosis.intervals import conll_interval
 from cnercoref_core.diagnosis.link_recall import recall_by
 from cnercoref_core.diagnosis.resampling import MIN_DOCUMENTS
@@ -75,6 +76,11 @@ def _counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def _close_call(first: Gain, second: Gain) -> str:
+    overlap = first.low is not None and second.high is not None and first.low <= second.high
+    return "; their order could be noise" if overlap else ""
+
+
 def _most_at_stake(run: RunScores, diagnosis: Diagnosis, weaknesses: Sequence[Weakness]) -> Iterator[Finding]:
     if not weaknesses or weaknesses[0].gain <= 0:
         return
@@ -85,6 +91,7 @@ def _most_at_stake(run: RunScores, diagnosis: Diagnosis, weaknesses: Sequence[We
     )
     if rest and rest[0].gain > 0:
         text += f", and {rest[0].label} comes next with {_points(rest[0].gain)}"
+        text += _close_call(diagnosis.classes[first.label], diagnosis.classes[rest[0].label])
     text += "."
     unassigned = diagnosis.classes.get(UNASSIGNED)
     if unassigned and unassigned.gain > first.gain:
@@ -112,12 +119,14 @@ def _furthest_short(run: RunScores, weaknesses: Sequence[Weakness]) -> Iterator[
 
 
 def _costliest_cause(run: RunScores, diagnosis: Diagnosis) -> Iterator[Finding]:
-    cause, gain = max(diagnosis.causes.items(), key=lambda item: item[1].gain)
+    (cause, gain), (next_cause, next_gain), *_ = sorted(diagnosis.causes.items(), key=lambda item: -item[1].gain)
     if gain.gain > 0:
         text = (
             f"The costliest cause is “{cause}”: correcting its {_counted(gain.count, 'case')} would take CoNLL F1 "
             f"from {_points(diagnosis.conll_f1)} to {_points(diagnosis.conll_f1 + gain.gain)}."
         )
+        if next_gain.gain > 0 and (doubt := _close_call(gain, next_gain)):
+            text += f" “{next_cause.capitalize()}” comes next{doubt}."
         yield Finding(text, gain_status(gain, diagnosis.documents), _evidence("causes", run)._replace(cause=cause))
 
 

@@ -6,7 +6,14 @@ from operator import sub
 from typing import NamedTuple, TypeVar
 
 from cnercoref_core.diagnosis.errors import DocumentErrors, Error
-from cnercoref_core.diagnosis.resampling import MIN_DOCUMENTS, ConllMeasure, bootstrap, central_range, count_array
+from cnercoref_core.diagnosis.resampling import (
+    MIN_DOCUMENTS,
+    Array,
+    ConllMeasure,
+    bootstrap,
+    central_range,
+    count_array,
+)
 from cnercoref_core.diagnosis.tangles import tangles
 from cnercoref_core.documents import Cluster, without_singletons
 from cnercoref_core.metrics.counts import Counts, pool_by_name
@@ -14,7 +21,6 @@ from cnercoref_core.metrics.overlap import overlap_table
 from cnercoref_core.metrics.standard import CONLL_METRICS, conll_counts, conll_f1
 
 Group = TypeVar("Group", bound=Hashable)
-Tables = Sequence[dict[str, Counts]]
 
 
 class Gain(NamedTuple):
@@ -40,21 +46,22 @@ class Rescorer:
         self._known: dict[tuple[int, tuple[int, ...]], dict[str, Counts]] = {}
         self._before = [self._score_whole(found, []) for found in documents]
         self._f1 = conll_f1(pool_by_name(self._before))
+        self._resampled_before = _resampled(self._before)
 
     def all_fixed(self) -> float:
         return conll_f1(pool_by_name(self._score_whole(found, found.errors) for found in self._documents))
 
-    def gains(self, group_of: Callable[[Error], Group | None], intervals: bool = False) -> dict[Group, Gain]:
+    def gains(self, group_of: Callable[[Error], Group | None]) -> dict[Group, Gain]:
         """A gain for each group of errors, largest first. Errors whose group is None are in none."""
         chosen: defaultdict[Group, defaultdict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
         for number, (_, tangle) in enumerate(self._tangles):
             for position, error in enumerate(tangle.errors):
                 if (group := group_of(error)) is not None:
                     chosen[group][number].append(position)
-        gains = {group: self._gain(positions, intervals) for group, positions in chosen.items()}
+        gains = {group: self._gain(positions) for group, positions in chosen.items()}
         return dict(sorted(gains.items(), key=lambda item: (-item[1].gain, str(item[0]))))
 
-    def _gain(self, chosen: Mapping[int, Sequence[int]], intervals: bool) -> Gain:
+    def _gain(self, chosen: Mapping[int, Sequence[int]]) -> Gain:
         changes: defaultdict[int, list[dict[str, Counts]]] = defaultdict(list)
         for number, positions in chosen.items():
             changes[self._tangles[number][0]].append(self._change(number, tuple(positions)))
@@ -63,9 +70,9 @@ class Rescorer:
             for index, before in enumerate(self._before)
         ]
         gain = Gain(sum(map(len, chosen.values())), conll_f1(pool_by_name(after)) - self._f1, len(changes))
-        if not intervals or len(after) < MIN_DOCUMENTS:
+        if len(after) < MIN_DOCUMENTS:
             return gain
-        low, high = _interval(self._before, after)
+        low, high = central_range(_resampled(after) - self._resampled_before)[0].tolist()
         return gain._replace(low=low, high=high)
 
     def _change(self, number: int, positions: tuple[int, ...]) -> dict[str, Counts]:
@@ -87,6 +94,5 @@ class Rescorer:
         return conll_counts(overlap_table(gold, without_singletons(predicted) if self._drop else predicted))
 
 
-def _interval(before: Tables, after: Tables) -> list[float]:
-    first, second = (bootstrap(ConllMeasure(), [count_array(tables, CONLL_METRICS)]) for tables in (before, after))
-    return central_range(second - first)[0].tolist()
+def _resampled(tables: Sequence[dict[str, Counts]]) -> Array:
+    return bootstrap(ConllMeasure(), [count_array(tables, CONLL_METRICS)])

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 import numpy as np
@@ -107,12 +108,8 @@ def observed(measure: Measure, datasets: Sequence[Array]) -> Array:
 
 def bootstrap(measure: Measure, datasets: Sequence[Array]) -> Array:
     """Draws by columns. Each dataset keeps its size. Equal sizes give equal draws, which pairs two systems."""
-    generator = np.random.default_rng(SEED)
-    batches = []
-    for _ in range(BOOTSTRAP_SAMPLES // _BATCH):
-        totals = [np.tensordot(_times_drawn(generator, len(counts)), counts, 1) for counts in datasets]
-        batches.append(measure.values(totals))
-    return np.concatenate(batches)
+    weights = _times_drawn(tuple(map(len, datasets)))
+    return measure.values([np.tensordot(drawn, counts, 1) for drawn, counts in zip(weights, datasets, strict=True)])
 
 
 def central_range(draws: Array) -> Array:
@@ -161,8 +158,10 @@ def _swaps(documents: int) -> Iterator[Array]:
         yield generator.integers(2, size=(_BATCH, documents)).astype(float)
 
 
-def _times_drawn(generator: np.random.Generator, documents: int) -> Array:
-    return generator.multinomial(documents, np.full(documents, 1 / documents), size=_BATCH).astype(float)
+@lru_cache(maxsize=1)  # A diagnosis asks for the same draws once for every gain.
+def _times_drawn(sizes: tuple[int, ...]) -> list[Array]:
+    generator = np.random.default_rng(SEED)
+    return [generator.multinomial(size, np.full(size, 1 / size), BOOTSTRAP_SAMPLES).astype(float) for size in sizes]
 
 
 def _ratio(top: Array, bottom: Array) -> Array:

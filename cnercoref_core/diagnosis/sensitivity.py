@@ -53,8 +53,9 @@ class Sensitivity:
     @classmethod
     def loads(cls, text: str) -> "Sensitivity":
         fields = json.loads(text)
-        signed = dict(part.split(":", 1) for part in fields["signature"].split("|"))
-        fields["signature"] = Signature(**signed | {"docs": int(signed["docs"]), "tau": float(signed["tau"])})
+        signed: dict[str, Any] = dict(part.split(":", 1) for part in fields["signature"].split("|"))
+        signed.update(docs=int(signed["docs"]), tau=float(signed["tau"]))
+        fields["signature"] = Signature(**signed)
         return cls(**fields | {axis: tuple(Point(**point) for point in fields[axis]) for axis in AXES})
 
 

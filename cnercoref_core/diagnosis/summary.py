@@ -79,14 +79,14 @@ def diagnose_evaluation(evaluation: Evaluation, progress: Progress = no_progress
     documents = [DocumentErrors(scored) for scored in sorted(evaluation.documents, key=lambda one: one.document.key)]
     rescorer = Rescorer(documents, scores.signature.singletons)
     progress("Correcting and rescoring", 0, 3)
-    causes = _with_every_cause(rescorer.gains(lambda error: error.cause, intervals=True))
-    details = rescorer.gains(lambda error: error.detail, intervals=True)
+    causes = _with_every_cause(rescorer.gains(lambda error: error.cause))
+    details = rescorer.gains(lambda error: error.detail)
     progress("Correcting and rescoring", 1, 3)
     classes: dict[str, Gain] = {}
     cells: dict[str, dict[str, Gain]] = {}
     conflations: dict[str, dict[str, int]] = {}
     if scores.has_classes:
-        classes = rescorer.gains(lambda error: error.label, intervals=True)
+        classes = rescorer.gains(lambda error: error.label)
         classes |= {
             name: Gain() for name, score in scores.mention.classes.items() if score.gold and name not in classes
         }

@@ -35,9 +35,10 @@ def weakness_table(weaknesses: Sequence[Weakness], title: str) -> pd.DataFrame:
         "shortfall": "Shortfall",
         "shortfall_status": "The shortfall is",
     }
-    return pd.DataFrame(
-        [[getattr(one, field) for field in fields] for one in weaknesses], columns=list(fields.values())
-    )
+    table = pd.DataFrame([[getattr(one, name) for name in fields] for one in weaknesses], columns=list(fields.values()))
+    for amount in ("Gain", "Shortfall"):
+        table.loc[table[amount] <= 0, f"The {amount.lower()} is"] = "none"
+    return table
 
 
 def recall_table(cells: Sequence[LinkCell]) -> pd.DataFrame:

@@ -70,7 +70,7 @@ def class_cause_grid(diagnosis: Diagnosis, labels: Sequence[str]) -> go.Figure:
         [[_signed(gain.gain) if gain else "" for gain in row] for row in cells],
         hover,
     )
-    return figure.update_layout(xaxis={"side": "top", "tickangle": 0, "automargin": False, "tickfont_size": 12})
+    return figure.update_layout(xaxis={"tickangle": 0, "tickfont_size": 12})
 
 
 def conflation_matrix(diagnosis: Diagnosis, most: int = 10) -> go.Figure:
@@ -93,7 +93,9 @@ def conflation_matrix(diagnosis: Diagnosis, most: int = 10) -> go.Figure:
             for guest, row in zip(names, counts, strict=True)
         ],
     )
-    return figure.update_layout(height=400, xaxis_title="put in a cluster of", yaxis_title="Mentions of")
+    return figure.update_layout(
+        height=400, xaxis_tickangle=-35, xaxis_title="put in a cluster of", yaxis_title="Mentions of"
+    )
 
 
 def recall_curves(cells: Sequence[LinkCell], mode: str) -> go.Figure:
@@ -150,7 +152,7 @@ def label_ranges(shifts: Mapping[str, Shift], title: str) -> go.Figure:
     )
     numbers = {
         "F1": [f"<b>{charts.percent(shift.f1)}</b>" for shift in shifts.values()],
-        "Mean shift": [charts.percent(shift.mean - shift.f1, signed=True) for shift in shifts.values()],
+        "Mean shift": [_signed(shift.mean - shift.f1, 1) for shift in shifts.values()],
         "Rates": [shift.rates or "none" for shift in shifts.values()],
     }
     add_number_columns(figure, rows, numbers, share=0.42)
@@ -211,8 +213,8 @@ def _grid(
     ).update_xaxes(range=[-0.5, len(columns) - 0.5])
 
 
-def _signed(share: float | None) -> str:
-    return "–" if share is None else f"{round(100 * share, 2) + 0.0:+.2f}".replace("-", "−")
+def _signed(share: float | None, digits: int = 2) -> str:
+    return "–" if share is None else f"{round(100 * share, digits) + 0.0:+.{digits}f}".replace("-", "−")
 
 
 def _describe(gain: Gain) -> tuple[str, str]:

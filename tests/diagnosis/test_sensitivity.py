@@ -45,12 +45,12 @@ def test_dropped_singletons_are_not_gold_mentions():
 
 def test_the_command_starts_from_what_predict_scores(cli, tmp_path):
     gold = ASSETS / "sample" / "news.txt"
-    study = json.loads(cli("sensitivity", "baseline", gold, "--steps", 1, "--json").stdout)
+    study = json.loads(cli("sensitivity", gold, "--model", "baseline", "--steps", 1, "--json").stdout)
     scores = json.loads(cli("score", gold, gold.with_suffix(".baseline.jsonl"), "--tagger", "none", "--json").stdout)
     assert study["precision"][0]["conll_f1"] == pytest.approx(scores["standard"]["conll_f1"])
     assert study["precision"][-1]["precision"] == study["recall"][-1]["recall"] == 1
-    assert "Missed mentions added" in cli("sensitivity", "baseline", gold, "--steps", 1).stdout
-    assert cli("sensitivity", tmp_path / "absent", gold).returncode == 2
+    assert "Missed mentions added" in cli("sensitivity", gold, "--model", "baseline", "--steps", 1).stdout
+    assert cli("sensitivity", gold, "--model", tmp_path / "absent").returncode == 2
 
 
 def test_the_shipped_study_runs_both_curves_to_their_end():

@@ -129,6 +129,7 @@ def test_curves_follow_the_checkpoints(system):
     assert [point.f1 for point in curves["FOOD"]] == pytest.approx([0, 6 / 13, 1])
 
 
+@pytest.mark.slow
 def test_equally_good_systems_raise_few_false_alarms():
     generator = random.Random(0)
     documents = []
@@ -140,7 +141,7 @@ def test_equally_good_systems_raise_few_false_alarms():
         documents.append(Document(str(number), ("word",) * 150, clusters, entity_types=types))
     gold, layer = Corpus(tuple(documents)), build_layer(documents, GoldTagger())
     versions = [score_corpus(gold, perturbed(gold, seed), Settings(), layer).scores for seed in range(6)]
-    shares = false_alarms(versions, documents=10, count=150)
+    shares = false_alarms(versions, documents=10, count=400)
     # 5%, and two standard errors of so short a simulation.
-    assert 0 < shares["any class"] <= 0.085
+    assert 0 < shares["any class"] <= 0.072
     assert shares["intervals alone"] > 0.3
