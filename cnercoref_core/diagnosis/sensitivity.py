@@ -7,7 +7,7 @@ put in. The linker runs again on each set.
 import json
 import random
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from cnercoref_core.documents import Cluster, Corpus, Document, Span, without_repeats, without_singletons
@@ -44,11 +44,12 @@ class Sensitivity:
     seed: int
     precision: tuple[Point, ...]
     recall: tuple[Point, ...]
-    warnings: Sequence[str] = ()
+    warnings: tuple[str, ...] = field(default=(), compare=False)  # Not saved: they quote paths and text.
 
     def to_dict(self) -> dict[str, Any]:
         curves = {axis: [point._asdict() for point in getattr(self, axis)] for axis in AXES}
-        return vars(self) | curves | {"signature": str(self.signature)}
+        saved = {name: value for name, value in vars(self).items() if name != "warnings"}
+        return saved | curves | {"signature": str(self.signature)}
 
     @classmethod
     def loads(cls, text: str) -> "Sensitivity":
@@ -109,9 +110,7 @@ def study_sensitivity(
 
     precision, recall = (tuple(point(axis, share) for share in shares) for axis in AXES)
     first = scores[trials[0]]
-    return Sensitivity(
-        resolver.name, dataset, len(documents), first.signature, seed, precision, recall, [*first.warnings]
-    )
+    return Sensitivity(resolver.name, dataset, len(documents), first.signature, seed, precision, recall, first.warnings)
 
 
 def _sample(errors: Sequence[Span], share: float, seed: str) -> set[Span]:
