@@ -59,6 +59,9 @@ class Job:
         finally:
             self.finished.set()
 
+    def forget(self) -> None:
+        _jobs.pop(self.id, None)
+
     def _report(self, task: str, done: int, total: int) -> None:
         if self.cancelling.is_set():
             raise _Cancelled
@@ -78,7 +81,7 @@ def start(title: str, work: Work, key: Hashable = None) -> Job:
         for other in _listed():
             if other.state != "running":
                 if other.key == job.key or other.state == "done":
-                    _jobs.pop(other.id, None)
+                    other.forget()
             elif other.key == job.key:
                 return other
         _jobs[job.id] = job
@@ -124,5 +127,5 @@ def _show_outcome(job: Job) -> None:
     tell = {"done": st.success, "failed": st.error, "cancelled": st.info}[job.state]
     with st.container(horizontal=True, vertical_alignment="center"):
         tell(widgets.plain(job.outcome.message))
-        st.button("Dismiss", key=f"dismiss-{job.id}", on_click=_jobs.pop, args=(job.id, None), type="tertiary")
+        st.button("Dismiss", key=f"dismiss-{job.id}", on_click=job.forget, type="tertiary")
     widgets.warnings(job.outcome.warnings)

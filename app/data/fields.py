@@ -1,6 +1,7 @@
 """Inputs and messages that several tabs share."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import streamlit as st
 
@@ -17,7 +18,7 @@ _TAGGERS = {
 }
 
 
-def dataset_settings(key: str, tagger: str, singletons: str, labeling: str) -> dict[str, str]:
+def dataset_settings(key: str, tagger: str, singletons: str, labeling: str) -> dict[str, Any]:
     """The arguments are the present values. A tagger that was named on the command line stays on offer."""
     taggers = list(dict.fromkeys([*_TAGGERS, tagger]))
     policies = ["keep", "drop"]
@@ -61,9 +62,6 @@ def trained_on(key: str, present: str | None = None, also: Sequence[str] = ()) -
 
 
 def stored(dataset: str, added: Sequence[Added]) -> jobs.Outcome:
-    lines = [
-        f"{'Stored' if is_new else 'Already stored:'} {run}, CoNLL F1 {100 * scores.conll_f1:.2f}."
-        for run, scores, is_new in added
-    ]
+    lines = [f"{one}." for one in added]
     warnings = dict.fromkeys(warning for one in added for warning in one.scores.warnings)
     return jobs.Outcome(" ".join(lines) or f"Stored dataset {dataset}.", tuple(warnings))

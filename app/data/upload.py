@@ -163,8 +163,8 @@ def _draft_run(draft: DatasetDraft, key: str, reading: uploads.Reading) -> RunDr
                 f"**CoNLL F1 {100 * scores.conll_f1:.2f}** on {len(scores.documents):,} documents, {scores.mode}"
             )
             one = _remembered(("run", key), lambda: adding.draft_run("dataset", aligned, "system"))
-            named = {"system": system, "dataset": dataset.name, "trained_on": trained_on, "common_docs": common_docs}
-            return one._replace(run=replace(one.run, mode=scores.mode, mode_declared=bool(mode), **named))
+            named = replace(one.run, system=system, dataset=dataset.name, trained_on=trained_on)
+            return one._replace(run=replace(named, mode=scores.mode, mode_declared=bool(mode), common_docs=common_docs))
         except InputError as error:
             st.error(widgets.plain(error), icon=":material/error:")
             return None

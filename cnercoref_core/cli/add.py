@@ -1,7 +1,7 @@
 """`cnercoref add`: store a dataset and runs on it."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from typer import Argument, Option
@@ -43,7 +43,6 @@ def add(
     """
     from cnercoref_core.formats import align, read_corpus
     from cnercoref_core.tagging.files import FileTagger
-    from cnercoref_core.views.text_table import percent
     from cnercoref_core.workspace import Workspace, adding
 
     if not predicted and (system or trained_on or mode or common_docs):
@@ -72,7 +71,13 @@ def add(
         )
         for path in predicted or ()
     ]
-    choices = {"tagger": tagger, "singletons": singletons, "labeling": labeling, "tau": tau, "match": match}
+    choices: dict[str, Any] = {
+        "tagger": tagger,
+        "singletons": singletons,
+        "labeling": labeling,
+        "tau": tau,
+        "match": match,
+    }
     draft = adding.draft_dataset(store, name, corpus, tags=FileTagger(tags) if tags else None, **choices)
     console.note(dict.fromkeys([*corpus.notes, *(note for one in runs for note in one.run.notes), *draft.notes]))
     with console.progress_bar() as progress:
@@ -81,5 +86,5 @@ def add(
     console.warn(dict.fromkeys([*corpus.warnings, *(warning for one in added for warning in one.scores.warnings)]))
     state = "Stored" if not draft.base else "Using" if draft.base == draft.dataset else "Changed"
     print(f"{state} dataset {name}: {draft.dataset.summary}")
-    for run, scores, is_new in added:
-        print(f"{'Stored' if is_new else 'Already stored:'} {run}: CoNLL F1 {percent(scores.conll_f1)}")
+    for one in added:
+        print(one)

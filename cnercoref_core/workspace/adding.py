@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import PurePath
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from cnercoref_core.documents import Corpus, Document
 from cnercoref_core.errors import InputError
@@ -63,7 +63,14 @@ class RunDraft(NamedTuple):
 class Added(NamedTuple):
     run: Run
     scores: Scores
-    is_new: bool  # False if this very run was there already.
+    change: Literal["Stored", "Updated", "Already stored"]
+
+    @property
+    def is_new(self) -> bool:
+        return self.change == "Stored"
+
+    def __str__(self) -> str:
+        return f"{self.change}: {self.run}, CoNLL F1 {100 * self.scores.conll_f1:.2f}"
 
 
 def name_from_file(source: str | PurePath) -> str:
@@ -100,7 +107,7 @@ def draft_dataset(workspace: Workspace, name: str, gold: Corpus, *, about: str =
     records = Records.of_documents(gold)
     words, mentions = _size(gold)
     dataset = Dataset(name, records.digest, len(gold), words, mentions, "none", "keep", about=about)
-    automatic = {setting: choices.get(setting) or "auto" for setting in ("tagger", "singletons")}
+    automatic: dict[str, Any] = {setting: choices.get(setting) or "auto" for setting in ("tagger", "singletons")}
     draft = DatasetDraft(replace(dataset, warnings=gold.warnings), gold, records=(records,))
     return draft.with_settings(**choices | automatic)
 
@@ -202,13 +209,15 @@ def _put_dataset(catalog: Catalog, draft: DatasetDraft) -> None:
 
 def _put_run(catalog: Catalog, run: Run, scores: Scores, overwrite: bool) -> Added:
     present = catalog.runs.get(run.key)
-    is_new = not present or present.prediction != run.prediction
-    if present and is_new and not overwrite:
+    is_same = present is not None and present.prediction == run.prediction
+    if present and not is_same and not overwrite:
         raise InputError(
             f"the workspace already has a run of {run}, with other clusters. "
             "Give this one another name, or replace that one (--replace)."
         )
-    if present and not is_new:
+    if present:
         run = replace(run, trained_on=run.trained_on or present.trained_on)
+        if is_same and (run.trained_on, run.common_docs) == (present.trained_on, present.common_docs):
+            return Added(present, scores, "Already stored")
     catalog.runs[run.key] = run
-    return Added(run, scores, is_new)
+    return Added(run, scores, "Updated" if is_same else "Stored")

@@ -41,10 +41,11 @@ def workspace_directory(directory: Path | str | None) -> Path:
 class Database:
     """DuckDB admits one writing process, so threads and processes take turns: connect only inside `turn`."""
 
-    def __init__(self, path: Path, schema: str, if_damaged: str) -> None:
+    def __init__(self, path: Path, schema: str, if_damaged: str, *, is_users: bool = False) -> None:
         self.path = path
         self._schema = schema
         self._if_damaged = if_damaged
+        self._kept = "Nothing stored was changed. " if is_users else ""
 
     def exists(self) -> bool:
         try:
@@ -112,10 +113,10 @@ class Database:
     def _explain(self, error: Exception) -> str:
         folder, text = self.path.parent, str(error)
         if any(os.strerror(code) in text for code in _NO_ROOM):
-            return f"{folder}: the disk is full, so nothing was stored. Free some space and try again."
+            return f"{folder}: the disk is full. {self._kept}Free some space and try again."
         if any(os.strerror(code) in text for code in _CANNOT_WRITE):
             return (
-                f"{folder}: the workspace is read-only, or not yours to open, so nothing was stored. "
+                f"{folder}: the workspace is read-only, or not yours to open. {self._kept}"
                 "Change its permissions, or choose another folder with --workspace."
             )
         if isinstance(error, NotADirectoryError | FileExistsError):

@@ -66,6 +66,7 @@ class _Demo:
         stored = self.workspace.storage.catalog().datasets.get(corpus.name)
         if wanted:
             self.tell(f"{corpus.name}: {corpus.about}")
+        draft: DatasetDraft | None
         if stored and stored.about:
             draft = stored_dataset(self.workspace, corpus.name).with_settings(tagger=self.tagger if wanted else None)
         else:

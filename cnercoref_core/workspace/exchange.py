@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from cnercoref_core.errors import InputError
 from cnercoref_core.workspace.catalog import FORMAT_VERSION, LABEL_KINDS, Catalog, Dataset, Run, check_format
+from cnercoref_core.workspace.given_tags import StoredTagger
 from cnercoref_core.workspace.records import Records
 from cnercoref_core.workspace.run_files import file_name
 from cnercoref_core.workspace.store import Store
@@ -60,6 +61,10 @@ def import_workspace(store: Store, folder: Path) -> Catalog:
         check_format(listed["format"], manifest)
         incoming = _catalog(listed)
         records = [_read_records(manifest.parent, listed["files"][digest], digest) for digest in incoming.digests()]
+        tags = {dataset.tags for dataset in incoming.datasets.values()}
+        for one in records:  # What is stored is trusted from then on.
+            parse = StoredTagger if one.digest in tags else Records.documents
+            parse(one)
     except (ValueError, TypeError, LookupError, AttributeError, RecursionError) as error:
         raise InputError(f"{manifest}: not a valid export ({type(error).__name__}: {error}).") from error
 

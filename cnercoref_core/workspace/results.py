@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from cnercoref_core.documents import Corpus
 from cnercoref_core.errors import InputError
@@ -98,6 +98,15 @@ class Workspace(Store):
         self.cache.save("scores", new)
         found |= new
         return [Listed(run, bases[run.dataset].dataset, float(found[key])) for run, key in keys.items() if key in found]
+
+    def change_runs(self, changes: Mapping[Run, Mapping[str, Any]]) -> None:
+        """A mode that was told from the mentions is told again when other documents are scored."""
+        retold = {
+            run: {**fields, "mode": self.scores(replace(run, **fields), tagger="none").mode}
+            for run, fields in changes.items()
+            if "common_docs" in fields and not run.mode_declared
+        }
+        super().change_runs({**changes, **retold})
 
     def keep_scores(self, basis: Basis, scored: Mapping[Run, Scores]) -> None:
         entries = {basis.run_revision(run): scores.dumps() for run, scores in scored.items()}

@@ -32,7 +32,7 @@ class JustRemoved(InputError):
 
 class Storage:
     def __init__(self, directory: Path) -> None:
-        self._database = Database(directory / "workspace.duckdb", _SCHEMA, _IF_DAMAGED)
+        self._database = Database(directory / "workspace.duckdb", _SCHEMA, _IF_DAMAGED, is_users=True)
         self._stamp = directory / "workspace.stamp"
 
     def catalog(self) -> Catalog:

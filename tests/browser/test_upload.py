@@ -72,7 +72,7 @@ def test_an_upload_is_scored_shown_and_still_there_after_a_restart(sample_worksp
     assert "my-system" not in [run["system"] for run in before]
 
     page.get_by_role("button", name="Store", exact=True).dblclick()
-    expect(page.get_by_text(re.compile(rf"Stored my-system on uploaded .* CoNLL F1 {conll_f1}"))).to_be_visible()
+    expect(page.get_by_text(re.compile(rf"Stored: my-system on uploaded .* CoNLL F1 {conll_f1}"))).to_be_visible()
 
     for restart in (False, True):
         if restart:
@@ -110,7 +110,7 @@ def test_two_sessions_and_several_commands_share_a_workspace(sample_workspace, s
             expect(reader.locator(".mention.flagged").first).to_be_visible()
             if all(process.poll() is not None for process in processes):
                 break
-        expect(page.get_by_text("Stored news.baseline on sample-news")).to_be_visible()
+        expect(page.get_by_text("Stored: news.baseline on sample-news")).to_be_visible()
 
     for process in processes:
         said = process.communicate()[1]

@@ -52,7 +52,7 @@ def test_an_upload_is_shown_first_and_stored_once(workspace, files, open_page):
     labelled(app.radio, "Documents").set_value(True).run()
     labelled(app.selectbox, "Tagger").set_value("gold").run()
     finish(app.button(key="store").click().run()).run()
-    assert "Stored no-dog on pets (end-to-end), CoNLL F1 83.02" in said(app.success)
+    assert "Stored: no-dog on pets (end-to-end), CoNLL F1 83.02" in said(app.success)
     assert "Store" not in [button.label for button in app.button]
     assert [(run.system, run.common_docs) for run in workspace.runs()] == [("no-dog", False), ("only-a", True)]
     assert workspace.dataset("pets").tagger == "gold"

@@ -117,6 +117,13 @@ def test_renaming_onto_another_run_changes_neither(filled, files, cli):
     assert filled.runs() == before
 
 
+def test_an_undeclared_mode_follows_the_documents_that_are_scored(filled, files, cli):
+    cli("add", "pets", files.only_a)
+    filled.change_runs({filled.run("only-a", "pets", "end-to-end"): {"common_docs": True}})
+    [run] = filled.runs(system="only-a")
+    assert run.mode == filled.scores(run).mode == "gold-mentions"
+
+
 def test_the_cache_keeps_producers_apart_and_replaces_entries(tmp_path):
     many = {f"key '{number}\n": f"é {number}" for number in range(450)}
     open_cache(tmp_path).save("one", many)
