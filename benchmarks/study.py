@@ -22,10 +22,9 @@ from cnercoref_core.resolvers.splice.plan import Plan
 from cnercoref_core.resources import ASSETS
 from cnercoref_core.workspace import Workspace, public
 
-ENCODER = "distilbert/distilroberta-base"
 CORPORA = ("litbank", "ontogum", "gum")
 WITHOUT_SINGLETONS = "ontogum-plain"
-EPOCHS = {"litbank": 30, "ontogum": 20, "gum": 20, WITHOUT_SINGLETONS: 20}
+EPOCHS = {"litbank": 4, "ontogum": 4, "gum": 4, WITHOUT_SINGLETONS: 4}
 SAMPLES = ("sample-fiction", "sample-news", "sample-everyday")
 MODES = ("end-to-end", "gold-mentions")
 DEMO = ASSETS / "demo"
@@ -58,7 +57,7 @@ def train_model(corpora: Path | None, model: str, folder: Path) -> None:
     if model == "ontogum":
         documents = add_singletons(documents)
     with progress_bar() as progress:
-        plan = Plan(encoder=ENCODER, epochs=EPOCHS[model])
+        plan = Plan(epochs=EPOCHS[model])
         train(documents, read_split(corpora, dataset, "dev"), folder, plan, progress, lambda line: note([line]))
 
 

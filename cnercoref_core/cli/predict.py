@@ -91,8 +91,8 @@ def predict(
         added = adding.add(space, draft, runs, overwrite=overwrite, progress=progress)
     warnings = (warning for one in added for warning in one.scores.warnings if warning not in corpus.warnings)
     console.warn(dict.fromkeys(warnings))
-    for run, scores, is_new in added:
-        print(f"{'Stored' if is_new else 'Already stored:'} {run}: CoNLL F1 {console.percent(scores.conll_f1)}")
+    for one in added:
+        print(one)
 
 
 def _check_output(output: Path, source: Path) -> None:

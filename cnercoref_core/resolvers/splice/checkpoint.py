@@ -23,7 +23,9 @@ def assemble(name: str, transformer: torch.nn.Module, tokenizer: Tokenizer, mani
 
 def untrained(name: str, encoder: str) -> SpliceResolver:
     transformer, tokenizer, config, window = download_encoder(encoder)
-    return assemble(name, transformer, tokenizer, Manifest(config, Architecture(window=window)))
+    size = max(transformer.config.hidden_size, 384)
+    architecture = Architecture(window=window, detector_size=size // 3, mention_size=2 * size // 3)
+    return assemble(name, transformer, tokenizer, Manifest(config, architecture))
 
 
 def load_checkpoint(folder: Path) -> SpliceResolver:

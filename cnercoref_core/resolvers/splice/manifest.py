@@ -23,7 +23,7 @@ class Architecture:
     max_width: int = 48  # Words in the longest mention that is detected.
     detector_size: int = 256
     mention_size: int = 512
-    antecedents: int = 48  # Earlier mentions that each mention is compared with closely.
+    antecedents: int = 32  # Earlier mentions that each mention is compared with closely.
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """A document as the tensors that the model reads, in segments of bounded length."""
 
+import math
 import zlib
 from bisect import bisect_right
 from collections.abc import Iterator
@@ -108,14 +109,17 @@ class Segmenter:
         text = _BRACKETS.get(word, word)[:100].encode("utf-8", "replace").decode()
         return self.tokenizer.encode(" " + text, add_special_tokens=False).ids[:_PIECES_PER_WORD] or self._blank
 
-    def segments(self, document: Document) -> Iterator[Segment]:
-        """Segments end at sentence breaks, except in a sentence too long for one."""
+    def segments(self, document: Document, most_words: int | None = None) -> Iterator[Segment]:
+        """Segments are of like length, and end at sentence breaks except in a sentence too long for one."""
+        most_words = most_words or SEGMENT_WORDS
         breaks = [end for _, end in document.sentence_ranges()]
         discourse = _Discourse()
         start = 0
-        while start < len(document.words):
-            fitting = bisect_right(breaks, start + SEGMENT_WORDS)
-            end = breaks[fitting - 1] if fitting and breaks[fitting - 1] > start else start + SEGMENT_WORDS
+        while left := len(document.words) - start:
+            even = left // math.ceil(left / most_words)
+            limit = start + min(most_words, even + most_words // 8)
+            fitting = bisect_right(breaks, limit)
+            end = breaks[fitting - 1] if fitting and breaks[fitting - 1] > start else limit
             yield self._segment(document, start, end, breaks, discourse)
             start = end
 

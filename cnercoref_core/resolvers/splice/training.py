@@ -1,8 +1,7 @@
 """The training loop: one segment a step, resumable, and repeatable from its seed on the CPU."""
 
-import random
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -14,15 +13,13 @@ from cnercoref_core.errors import InputError
 from cnercoref_core.hooks import Progress, no_progress
 from cnercoref_core.resolvers.splice.checkpoint import load_checkpoint, save_checkpoint, stored_weights, untrained
 from cnercoref_core.resolvers.splice.manifest import DEFAULT_ENCODER, RESUME
-from cnercoref_core.resolvers.splice.model import Example
 from cnercoref_core.resolvers.splice.plan import Plan, check_documents, check_output, fingerprint
 from cnercoref_core.resolvers.splice.resolver import SpliceResolver
+from cnercoref_core.resolvers.splice.schedule import Step, schedule
 from cnercoref_core.resolvers.splice.selection import calibrate, dev_score
 from cnercoref_core.resolvers.splice.state import TrainingState
 
 SAVE_EVERY_SECONDS = 120.0
-_HEAD_RATE = 6e-4
-_WARMUP_SHARE = 0.06
 _CONTINUING_FACTOR = 0.3
 
 
@@ -45,9 +42,9 @@ def train(
     torch.backends.cuda.enable_cudnn_sdp(False)  # It plans afresh for each shape, and documents differ in length.
     resolver = load_checkpoint(plan.init) if plan.init else untrained("splice", plan.encoder or DEFAULT_ENCODER)
     resolver.name = output.resolve().name if output else resolver.name
-    examples = [example for document in documents for example in _examples(resolver, document)]
+    steps = schedule(resolver, documents, plan)
     rates = _peak_rates(resolver, plan)
-    run = _describe(documents, dev, plan, plan.steps or plan.epochs * len(examples), rates[0])
+    run = _describe(documents, dev, plan, len(steps), rates[0])
     state = TrainingState(resolver.model, _optimizer(resolver), run)
     resume = output / RESUME if output else None
     if resume and resume.exists():
@@ -57,9 +54,12 @@ def train(
 
     saved_at = time.monotonic()
     try:
-        while state.step < run["steps"]:
-            _advance(resolver, state, examples, rates, dev, report)
-            progress("Training", state.step, run["steps"])
+        for step in steps[state.step :]:
+            _take(step, resolver, state, rates)
+            if dev and step.ends_epoch:
+                report(_judge_epoch(resolver, state, dev))
+            state.step += 1
+            progress("Training", state.step, len(steps))
             if resume and time.monotonic() - saved_at > SAVE_EVERY_SECONDS:
                 state.save(resume)
                 saved_at = time.monotonic()
@@ -75,18 +75,11 @@ def train(
     return resolver
 
 
-def _examples(resolver: SpliceResolver, document: Document) -> Iterator[Example]:
-    mentions = [(*span, entity) for entity, cluster in enumerate(document.clusters, 1) for span in cluster]
-    rows = torch.tensor(sorted(mentions), dtype=torch.long).reshape(-1, 3).to(resolver.device)
-    for segment in resolver.segmenter.segments(document):
-        inside = rows[(rows[:, 0] >= segment.start) & (rows[:, 1] < segment.end)]
-        yield Example(segment.to(resolver.device), inside[:, :2] - segment.start, inside[:, 2])
-
-
 def _peak_rates(resolver: SpliceResolver, plan: Plan) -> tuple[float, float]:
-    """Of the encoder, where a narrower one takes larger steps, and of the layers over it."""
+    """Of the encoder and of the layers over it. Narrower layers take larger steps."""
     factor = _CONTINUING_FACTOR if plan.init else 1.0
-    return plan.learning_rate or factor * min(0.06 / resolver.model.encoder.size, 1e-3), factor * _HEAD_RATE
+    size = max(resolver.model.encoder.size, 128)
+    return plan.learning_rate or factor * 0.06 / size, factor * 0.4 / size
 
 
 def _optimizer(resolver: SpliceResolver) -> torch.optim.Optimizer:
@@ -110,41 +103,32 @@ def _describe(documents: Sequence[Document], dev: Corpus | None, plan: Plan, ste
     }
 
 
-def _advance(
-    resolver: SpliceResolver,
-    state: TrainingState,
-    examples: Sequence[Example],
-    rates: Sequence[float],
-    dev: Corpus | None,
-    report: Callable[[str], None],
-) -> None:
-    """Take one step. Its example, dropout and rates follow from its number alone, so stopping changes nothing."""
-    steps, seed, model = state.run["steps"], state.run["seed"], resolver.model
-    epoch, place = divmod(state.step, len(examples))
-    order = random.Random(f"{seed}/{epoch}").sample(range(len(examples)), len(examples))
-    torch.manual_seed(seed * 1_000_003 + state.step)
-    share = min((state.step + 1) / (_WARMUP_SHARE * steps), (steps - state.step) / ((1 - _WARMUP_SHARE) * steps), 1)
+def _take(step: Step, resolver: SpliceResolver, state: TrainingState, rates: Sequence[float]) -> None:
+    """A step's dropout follows from its number alone, so stopping changes nothing."""
+    model = resolver.model
+    torch.manual_seed(state.run["seed"] * 1_000_003 + state.step)
     for group, rate in zip(state.optimizer.param_groups, rates, strict=True):
-        group["lr"] = rate * share
+        group["lr"] = rate * step.rate_share
     if not model.training:
         model.train()
     on_gpu = resolver.device.type == "cuda"
     with torch.autocast("cuda", torch.bfloat16, enabled=on_gpu and torch.cuda.is_bf16_supported(False)):
-        loss = model.loss(examples[order[place]])
+        loss = model.loss(step.example)
     state.optimizer.zero_grad()
     loss.backward()
     trained = [parameter for group in state.optimizer.param_groups for parameter in group["params"]]
     if not torch.nn.utils.clip_grad_norm_(trained, 1.0).isfinite():
         raise InputError(f"training diverged at step {state.step + 1:,}; give a lower --learning-rate")
     state.optimizer.step()
-    state.step += 1
-    if dev and (place == len(examples) - 1 or state.step == steps):
-        resolver.weights_changed()
-        score = dev_score(resolver, dev)
-        if score >= max(state.dev_scores, default=0.0):
-            state.best_weights = stored_weights(model)
-        state.dev_scores.append(score)
-        report(f"Epoch {epoch + 1}: dev CoNLL F1 {100 * score:.2f} (best {100 * max(state.dev_scores):.2f}).")
+
+
+def _judge_epoch(resolver: SpliceResolver, state: TrainingState, dev: Corpus) -> str:
+    resolver.weights_changed()
+    score, scores = dev_score(resolver, dev), state.dev_scores
+    if score >= max(scores, default=0.0):
+        state.best_weights = stored_weights(resolver.model)
+    scores.append(score)
+    return f"Epoch {len(scores)}: dev CoNLL F1 {100 * score:.2f} (best {100 * max(scores):.2f})."
 
 
 def _finish(resolver: SpliceResolver, state: TrainingState, dev: Corpus | None, report: Callable[[str], None]) -> None:

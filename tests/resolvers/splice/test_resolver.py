@@ -90,4 +90,4 @@ def test_a_long_text_is_linked_across_segments_with_a_bounded_memory(checkpoint,
 def test_a_text_without_sentence_breaks_is_cut_into_segments(resolver, monkeypatch):
     monkeypatch.setattr(segments, "SEGMENT_WORDS", 50)
     cuts = resolver.segmenter.segments(Document("d", ("Bob",) * 130, sentence_starts=(0, 10)))
-    assert [(cut.start, cut.end) for cut in cuts] == [(0, 10), (10, 60), (60, 110), (110, 130)]
+    assert [(cut.start, cut.end) for cut in cuts] == [(0, 10), (10, 56), (56, 99), (99, 130)]
