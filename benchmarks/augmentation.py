@@ -1,6 +1,6 @@
 """The augmentation experiment: continue the LitBank checkpoint on five kinds of added data, and print the results.
 
-    python -m benchmarks.augmentation CORPORA
+    python -m benchmarks.augmentation
 
 Only what is missing from --output is made, so with the shipped predictions it prints their tables and trains nothing.
 Give an empty --output to repeat all of it.
@@ -8,16 +8,18 @@ Give an empty --output to repeat all of it.
 
 import argparse
 import json
+import random
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
 from typing import Any
 
 from benchmarks.augmentation_tables import print_tables
-from benchmarks.study import DEMO, MODES, read_split, train_model
+from benchmarks.study import DEMO, FROM_HELP, MODES, read_split, train_model
 from cnercoref_core.augmentation.annotation import restricted
+from cnercoref_core.augmentation.passages import passages
 from cnercoref_core.augmentation.selection import random_documents, select_documents
 from cnercoref_core.augmentation.weak import mentions_by_class, weak_classes
 from cnercoref_core.cli.console import note
@@ -41,8 +43,9 @@ SYSTEMS = {
 GUM_ARMS = ("random", "selected")
 TEST_SETS = ("gum", "ontogum")
 SEEDS = (1, 2, 3)
-STEPS = 400
-REPEATS = 5  # Of the added documents in each pass; once would leave them 3 steps in 83.
+STEPS = 160  # One passage a step: about three minutes of one CPU core.
+PASSAGE_WORDS = 500
+REPEATS = 4  # Of the added documents, which thus take about a third of the steps.
 
 
 def prediction_file(arm: str, seed: int, dataset: str, mode: str) -> str:
@@ -51,11 +54,12 @@ def prediction_file(arm: str, seed: int, dataset: str, mode: str) -> str:
 
 def tag(documents: Sequence[Document]) -> Layer:
     from cnercoref_core.tagging.builtin import BuiltinTagger
+    from cnercoref_core.workspace import open_cache
 
-    return build_layer(documents, BuiltinTagger())
+    return build_layer(documents, BuiltinTagger(), cache=open_cache(None))
 
 
-def choose(corpora: Path, checkpoint: Path) -> dict[str, Any]:
+def choose(corpora: Path | None, checkpoint: Path) -> dict[str, Any]:
     """The checkpoint's weak classes on GUM's dev split, and the GUM training documents of two arms."""
     dev, pool = read_split(corpora, "gum", "dev"), read_split(corpora, "gum", "train").documents
     training = read_split(corpora, "litbank", "train").documents
@@ -80,18 +84,24 @@ def choose(corpora: Path, checkpoint: Path) -> dict[str, Any]:
     }
 
 
-def added_documents(corpora: Path, arm: str, seed: int, choices: dict[str, Any]) -> list[Document]:
+def added_documents(corpora: Path | None, arm: str, seed: int, choices: dict[str, Any]) -> list[Document]:
     if arm in GUM_ARMS:
         return [read_split(corpora, "gum", "train").by_key[key] for key in choices["documents"][f"{arm}/{seed}"]]
     written = list(read_corpus(WRITTEN))
     return {"nothing": [], "restricted": list(map(restricted, written)), "unrestricted": written}[arm]
 
 
-def run_arm(corpora: Path, checkpoint: Path, output: Path, arm: str, seed: int, choices: dict[str, Any]) -> None:
+def _passages(documents: Iterable[Document]) -> list[Document]:
+    return [passage for document in documents for passage in passages(document, PASSAGE_WORDS)]
+
+
+def run_arm(corpora: Path | None, checkpoint: Path, output: Path, arm: str, seed: int, choices: dict[str, Any]) -> None:
     """No epoch or threshold is chosen: every arm keeps its last step and the checkpoint's own threshold."""
     from cnercoref_core.resolvers.splice.training import train
 
-    documents = [*read_split(corpora, "litbank", "train"), *REPEATS * added_documents(corpora, arm, seed, choices)]
+    added = REPEATS * _passages(added_documents(corpora, arm, seed, choices))
+    litbank = random.Random(seed).sample(_passages(read_split(corpora, "litbank", "train")), STEPS)
+    documents = [*added, *litbank[len(added) :]]
     resolver = train(documents, None, None, Plan(init=checkpoint, steps=STEPS, seed=seed))
     for dataset in TEST_SETS:
         predictions = predict_documents(resolver, read_split(corpora, dataset, "test").documents, MODES)
@@ -101,7 +111,7 @@ def run_arm(corpora: Path, checkpoint: Path, output: Path, arm: str, seed: int, 
     note([f"Finished {arm}, seed {seed}."])
 
 
-def make_missing(corpora: Path, checkpoint: Path, output: Path, jobs: int) -> None:
+def make_missing(corpora: Path | None, checkpoint: Path, output: Path, jobs: int) -> None:
     last = TEST_SETS[-1], MODES[-1]
     runs = [(arm, seed) for seed in SEEDS for arm in SYSTEMS]
     if not (missing := [run for run in runs if not (output / prediction_file(*run, *last)).exists()]):
@@ -135,7 +145,7 @@ def write_manifest(output: Path) -> None:
     (output / "augmentation.json").write_text("[\n" + ",\n".join(f" {json.dumps(run)}" for run in runs) + "\n]\n")
 
 
-def score_arms(corpora: Path, output: Path) -> dict[tuple[str, str, str], list[Scores]]:
+def score_arms(corpora: Path | None, output: Path) -> dict[tuple[str, str, str], list[Scores]]:
     """By arm, test set and mode: the scores of each seed."""
     scores = {}
     for dataset in TEST_SETS:
@@ -151,10 +161,10 @@ def score_arms(corpora: Path, output: Path) -> dict[tuple[str, str, str], list[S
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("corpora", type=Path, help="the folder that holds litbank/ and gum/")
+    parser.add_argument("--from", dest="corpora", type=Path, metavar="DIR", help=FROM_HELP)
     parser.add_argument("--checkpoint", type=Path, default=Path("cache/checkpoints/litbank"), help="made if absent")
     parser.add_argument("--output", type=Path, default=DEMO)
-    parser.add_argument("--jobs", type=int, default=1, help="how many of the 15 runs train at once")
+    parser.add_argument("--jobs", type=int, default=1, help="how many runs train at once")
     arguments = parser.parse_args()
     make_missing(arguments.corpora, arguments.checkpoint, arguments.output, arguments.jobs)
     write_manifest(arguments.output)
