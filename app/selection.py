@@ -52,7 +52,8 @@ def pick(
     """
     choices = ["", *options] if any_label else list(options)
     value = next(choice for choice in (get(name) or None, default, choices[0]) if choice in choices)
-    put(name, value)
+    # A filter's default is not a choice: the first document, shown on one page, must not filter the next.
+    put(name, value if name in _SUBJECT or value == get(name) else "")
 
     def show(choice: str) -> str:
         text = format_func(choice) if choice else any_label

@@ -10,7 +10,7 @@ import streamlit as st
 
 from cnercoref_core.resources import ASSETS
 from cnercoref_core.scoring import Signature
-from cnercoref_core.views import exports, highlight
+from cnercoref_core.views import charts, exports, highlight
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 # Streamlit finds addresses, icons and arrows in text that Markdown has already unescaped.
@@ -107,6 +107,12 @@ def figure(chart: go.Figure, name: str, *, clickable: bool = False) -> Any:
         save(data={"name": name})
     clicked = event["selection"]["points"] if clickable else []
     return clicked[0].get("customdata") if clicked else None
+
+
+def preload_charts() -> None:
+    """Have the browser fetch Plotly's megabytes while a page without charts is being read."""
+    with st.container(key="preload"):
+        st.plotly_chart(charts.new_figure(100).add_bar().add_scatter(), config={"staticPlot": True})
 
 
 def table(

@@ -34,7 +34,7 @@ widgets.signature_line({str(one): scores.signature for one, scores in results.it
 on_sample = study.is_sample(run.dataset)
 
 widgets.section(f"Findings on {run.system}, {run.dataset}", study.SAMPLE_NOTE if on_sample else "")
-selection.follow(widgets.highlighted(overview.findings_list(findings_on(run), evidence_address), key="findings"))
+place_of_findings = st.container()
 
 guide = f"{overview.GRID_GUIDE} Select a score to see its classes. Mode: {run.mode}."
 widgets.section("Systems by datasets", guide)
@@ -43,3 +43,7 @@ widgets.table_exports(overview.overview_table(results, average), "overview", stu
 if on_sample and any(study.home_of(one) != one.trained_on for one in results):
     st.caption(study.STAND_IN_NOTE)
 widgets.warnings([*overview.unlike_results(results), *results[run].warnings])
+
+with place_of_findings:  # Last, since a new run must first be diagnosed.
+    selection.follow(widgets.highlighted(overview.findings_list(findings_on(run), evidence_address), key="findings"))
+widgets.preload_charts()

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import pytest
 
-PATIENCE_S = 120
+PATIENCE_S = 90
 
 
 @dataclass

@@ -76,7 +76,7 @@ def test_comparing_two_checkpoints_down_to_what_broke(story_workspace, serve, pa
     expect(page.locator(".card").first).to_contain_text("Missed mention: “It”")
     assert saved(page, page.get_by_role("button", name="All 12 as CSV")).count(b"missed mention,ANIMAL") == 12
     page.get_by_role("link", name="story0 →").click()
-    expect(page.locator(".flag")).to_have_text("missed by B")
+    expect(page.locator(".flag")).to_have_text(["missed by B"])
 
 
 def test_hostile_text_stays_text_on_every_page(hostile_workspace, serve, page):
@@ -106,7 +106,7 @@ def test_the_report_opens_offline(story_workspace, cli, tmp_path, page):
     page.goto((tmp_path / "report.html").as_uri())
     page.get_by_title("step2 on zoo (end-to-end)").first.click()
     section = page.locator("details", has_text="step2 on zoo (end-to-end)")
-    expect(section.locator(".ytick").first).to_have_text("ANIMAL")
+    expect(section.locator(".ytick", has_text="ANIMAL")).to_have_count(2)
     assert saved(page, section.get_by_role("button", name="PNG").first).startswith(b"\x89PNG")
     section.locator(".mention").first.click()
     expect(section.locator(".mention.lit")).to_have_count(2)

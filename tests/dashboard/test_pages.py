@@ -85,10 +85,16 @@ def test_mention_f1_is_not_drawn_for_given_mentions(story_workspace, open_page):
 
 def test_the_selection_survives_a_change_of_page_and_nonsense_gives_way(story_workspace, open_page):
     app = open_page("errors", {"dataset": "zoo", "system": "step2", "page": "-3", "mode": "x", "class": "<b>"})
-    assert url(app) == {"dataset": "zoo", "system": "step2", "mode": "end-to-end", "view": "list"}
+    assert url(app) == {"dataset": "zoo", "system": "step2", "mode": "end-to-end"}
     app.query_params.clear()  # As the navigation bar does.
     app.run()
     assert url(app)["dataset"] == app.selectbox("pick-dataset").value == "zoo"
+
+
+def test_a_document_shown_by_default_filters_no_other_page(story_workspace, open_page):
+    app = open_page("errors", {"view": "document"})
+    assert app.selectbox("pick-doc").value == "story0"
+    assert open_page("classes", url(app)).metric[1].value == "12"
 
 
 def test_domains_sets_in_domain_against_the_rest(story_workspace, open_page):
