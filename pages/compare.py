@@ -133,7 +133,8 @@ def show_curves() -> None:
     classes = selection.pick_several("Classes", "classes", list(curves), list(curves)[:CURVES_AT_FIRST])
     title = figures.metric_title(metric, b.mode)
     widgets.section(f"{title} over checkpoints", "Bands: 95% bootstrap intervals, where there are enough documents.")
-    widgets.figure(curve_grid({name: curves[name] for name in classes}, title).update_xaxes(tickangle=-35), "curves")
+    support = getattr(scores[names[0]], metric)
+    widgets.figure(curve_grid({name: curves[name] for name in classes}, title, support), "curves")
     with st.expander("As a table"):
         signatures = study.signatures(scores.values())
         widgets.table(comparison.curve_table(curves), "curves", percent=("F1", "Low", "High"), signature=signatures)

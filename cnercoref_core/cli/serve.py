@@ -6,7 +6,6 @@ import socket
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 from threading import Thread
 from typing import Annotated, Any
@@ -42,8 +41,7 @@ def serve(
     """
     _check_free(host, port)
     access = access_level(host, read_only)
-    directory = _filled_workspace(workspace).resolve()
-    os.environ["CNERCOREF_WORKSPACE"] = str(directory)
+    os.environ["CNERCOREF_WORKSPACE"] = str(_filled_workspace(workspace).resolve())
     os.environ[ACCESS_VARIABLE] = access
     if access == "writable":
         console.warn([f"There is no login: anyone who can reach {host}:{port} can change or delete what is stored."])
@@ -56,7 +54,6 @@ def serve(
     sys.path.insert(0, str(ROOT))
     bootstrap.load_config_options(settings)
     Thread(target=_announce, args=(host, port, not no_browser), daemon=True).start()
-    _start_diagnosing(directory)
     bootstrap.run(str(ROOT / "app" / "main.py"), False, [], settings)
 
 
@@ -126,25 +123,6 @@ def _filled_workspace(directory: Path | None) -> Path:
         with console.progress_bar() as progress:
             load_demo(workspace, progress=progress)
     return workspace.directory
-
-
-def _start_diagnosing(directory: Path) -> None:
-    """Findings take about a second a run, so another process works them out ahead. It ends with the server."""
-    from multiprocessing import get_context
-
-    get_context("spawn").Process(target=_diagnose_runs, args=(directory,), daemon=True).start()
-
-
-def _diagnose_runs(directory: Path) -> None:
-    if hasattr(os, "nice"):
-        os.nice(19)
-    with suppress(KeyboardInterrupt, InputError, OSError):  # The page that needs a diagnosis will show the fault.
-        from cnercoref_core.views.study import stored_diagnosis
-        from cnercoref_core.workspace import Workspace
-
-        workspace = Workspace(directory)
-        for run in sorted(workspace.runs(), key=lambda run: (run.mode, not run.in_domain)):
-            stored_diagnosis(workspace, run)
 
 
 def _announce(host: str, port: int, open_browser: bool) -> None:

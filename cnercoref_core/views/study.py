@@ -7,6 +7,7 @@ from typing import NamedTuple
 from cnercoref_core.diagnosis.domains import RunScores
 from cnercoref_core.diagnosis.findings import Finding, findings
 from cnercoref_core.diagnosis.summary import Diagnosis, diagnose_evaluation
+from cnercoref_core.hooks import Progress
 from cnercoref_core.scoring import Scores
 from cnercoref_core.workspace import Run, Workspace
 
@@ -63,6 +64,14 @@ def out_of_domain_pairs(runs: Sequence[Run], a: str, b: str) -> list[tuple[Run, 
 def stored_diagnosis(workspace: Workspace, run: Run) -> Diagnosis:
     text = workspace.derived("diagnosis", [run], lambda: diagnose_evaluation(workspace.evaluation(run)).dumps())
     return Diagnosis.loads(text)
+
+
+def diagnose_ahead(workspace: Workspace, progress: Progress) -> None:
+    """Findings on a real corpus take about a second a run, which is better spent now than on a change of page."""
+    runs = [run for run in workspace.runs() if run.dataset in STAND_INS]
+    for done, run in enumerate(runs, 1):
+        stored_diagnosis(workspace, run)
+        progress("Diagnosing runs", done, len(runs))
 
 
 def run_findings(workspace: Workspace, run: Run, among: Iterable[Run]) -> list[Finding]:

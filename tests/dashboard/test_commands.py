@@ -23,7 +23,6 @@ def started(monkeypatch):
     monkeypatch.setattr(sys, "path", sys.path.copy())
     monkeypatch.setattr(serve, "_check_free", lambda *arguments: None)
     monkeypatch.setattr(serve, "_announce", lambda *arguments: None)
-    monkeypatch.setattr(serve, "_start_diagnosing", lambda directory: None)
     monkeypatch.setattr(bootstrap, "load_config_options", lambda options: None)
     monkeypatch.setattr(bootstrap, "run", lambda script, hello, arguments, options: settings.update(options))
     return settings
