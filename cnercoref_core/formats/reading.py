@@ -19,7 +19,6 @@ from cnercoref_core.formats.docbin import looks_like_docbin, read_docbin
 from cnercoref_core.formats.inline import read_inline
 from cnercoref_core.formats.json_fields import GOLD_FIELDS, PREDICTED_FIELDS
 from cnercoref_core.formats.json_files import json_records, read_json, read_values
-from cnercoref_core.formats.json_layouts import READERS
 from cnercoref_core.formats.keys import file_stem
 from cnercoref_core.formats.layouts import LAYOUTS
 from cnercoref_core.formats.plain_text import read_text
@@ -113,18 +112,27 @@ def _collect(files: Iterable[File], collector: Collector) -> None:
         if layout == "booknlp":
             pair = tables[file.name.rpartition("/")[0] + "/" + file_stem(file.name)]
             pair[booknlp.table_kind(first_row(text.head()))] = text
-        elif layout == "json" or layout in READERS:
-            collector.add_file(file.name, read_json(text, collector))
-        elif layout == "text":
-            collector.found(layout)
-            collector.add_file(file.name, [(file.name, read_text(text.whole(), file_stem(file.name)))])
         else:
-            collector.found(layout)
-            collector.add_file(file.name, _TEXT_READERS[layout](text, collector))
+            _collect_text(text, layout, collector)
     for pair in tables.values():
         _collect_booknlp(pair, collector)
     if not read_any:
         raise InputError(f"{collector.source}: holds no file in a known layout ({', '.join(LAYOUTS)}).")
+
+
+def _collect_text(text: Text, layout: str, collector: Collector) -> None:
+    if layout == "text":
+        collector.found(layout)
+        collector.add_file(text.name, [(text.name, read_text(text.whole(), file_stem(text.name)))])
+        return
+    if layout in _TEXT_READERS:
+        collector.found(layout)
+    try:
+        collector.add_file(text.name, _TEXT_READERS.get(layout, read_json)(text, collector))
+    except InputError as error:
+        if (detected := detect_layout(text.head())) in ("", layout if layout in _TEXT_READERS else "json"):
+            raise
+        raise InputError(f"{error} The file looks like {detected}, not {layout}: try without --format.") from None
 
 
 def _is_companion(file: File) -> bool:

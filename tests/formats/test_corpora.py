@@ -1,6 +1,7 @@
 """The public corpora, as their makers wrote them."""
 
 import json
+from collections import Counter
 
 import pytest
 
@@ -65,8 +66,9 @@ def test_a_real_prediction_with_exclusive_ends_is_refused(shared, cli, tmp_path)
 
 @pytest.mark.slow
 def test_every_file_scores_100_against_itself(shared, cli):
-    paths = sorted(path for path in (shared / "corpora").rglob("*") if path.suffix in (".conll", ".conllu"))
-    assert len(paths) == 580
-    for path in paths:
-        scores = json.loads(cli("score", path, path, "--tagger", "none", "--json").stdout)
-        assert scores["standard"]["conll_f1"] == pytest.approx(1), path
+    files = Counter(path.parent for path in (shared / "corpora").rglob("*.conll*"))
+    assert files.total() == 580
+    for folder, count in files.items():
+        result = cli("score", folder, folder, "--tagger", "none", "--json")
+        assert f"matched {count} documents by id" in result.stderr
+        assert json.loads(result.stdout)["standard"]["conll_f1"] == pytest.approx(1), folder

@@ -165,6 +165,11 @@ def test_stating_the_wrong_layout_is_refused(stated):
                 read(text, role="predicted", layout=stated)
 
 
+def test_a_wrong_format_is_named_as_the_likely_cause():
+    with pytest.raises(InputError, match="looks like json, not conllu"):
+        read(JSONLINES, layout="conllu")
+
+
 @pytest.mark.parametrize("stated", ["csv", "jsonlines:open", "conll2012:exclusive"])
 def test_an_unknown_format_is_refused(stated):
     with pytest.raises(InputError, match="format"):
