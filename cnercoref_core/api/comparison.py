@@ -129,6 +129,7 @@ def compare(
     *later: Source,
     tagger: str = "auto",
     tags: PathLike | None = None,
+    corrections: str | None = None,
     labeling: str = "paper",
     tau: float = DEFAULT_TAU,
     singletons: str = "keep",
@@ -144,7 +145,13 @@ def compare(
     Inputs and options are those of `evaluate`. Give further checkpoints, in order, for per-class curves.
     """
     options = Options(
-        Settings(labeling, tau, singletons, match, mode, common_docs), tagger, tags, split, format, workspace
+        Settings(labeling, tau, singletons, match, mode, common_docs),
+        tagger,
+        tags,
+        split,
+        format,
+        workspace,
+        corrections,
     )
     sources = [a, b, *later]
     report = ComparisonReport(sources, [evaluation.scores for evaluation in evaluate_all(gold, sources, options)])

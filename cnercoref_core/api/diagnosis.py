@@ -124,6 +124,7 @@ def diagnose(
     *,
     tagger: str = "auto",
     tags: PathLike | None = None,
+    corrections: str | None = None,
     labeling: str = "paper",
     tau: float = DEFAULT_TAU,
     singletons: str = "keep",
@@ -141,6 +142,8 @@ def diagnose(
     labels, in place of the tagger's.
     """
     settings = Settings(labeling, tau, singletons, match, mode, common_docs)
-    [evaluation] = evaluate_all(gold, [predicted], Options(settings, tagger, tags, split, format, workspace))
+    [evaluation] = evaluate_all(
+        gold, [predicted], Options(settings, tagger, tags, split, format, workspace, corrections)
+    )
     log(evaluation.scores.warnings)
     return DiagnosisReport(evaluation, audited_confusion(audit, workspace, evaluation))

@@ -84,6 +84,7 @@ def evaluate(
     *,
     tagger: str = "auto",
     tags: PathLike | None = None,
+    corrections: str | None = None,
     labeling: str = "paper",
     tau: float = DEFAULT_TAU,
     singletons: str = "keep",
@@ -101,6 +102,8 @@ def evaluate(
     go to the `cnercoref` logger.
     """
     settings = Settings(labeling, tau, singletons, match, mode, common_docs)
-    [evaluation] = evaluate_all(gold, [predicted], Options(settings, tagger, tags, split, format, workspace))
+    [evaluation] = evaluate_all(
+        gold, [predicted], Options(settings, tagger, tags, split, format, workspace, corrections)
+    )
     log(evaluation.scores.warnings)
     return Report(evaluation.scores)

@@ -11,6 +11,7 @@ from cnercoref_core.documents import Corpus, Document
 from cnercoref_core.errors import InputError
 from cnercoref_core.formats import align, read_corpus, read_records
 from cnercoref_core.hooks import Progress, no_progress
+from cnercoref_core.labeling.clusters import Corrections
 from cnercoref_core.scoring import Evaluation, Layer, Settings, build_layer, score_corpus
 from cnercoref_core.scoring.pipeline import documents_to_score
 
@@ -37,6 +38,7 @@ class Options:
     split: PathLike | None = None
     layout: str | None = None  # The prediction's.
     workspace: PathLike | None = None  # Where tags are cached.
+    corrections: str | None = None  # The stored dataset whose corrections apply.
 
 
 def read_source(
@@ -83,7 +85,22 @@ def layer_for(
     from cnercoref_core.workspace import open_cache
 
     cache = open_cache(Path(options.workspace) if options.workspace else None)
-    return build_layer(documents, tagger, labeling=options.settings.labeling, cache=cache, progress=progress)
+    corrections = _stored_corrections(documents, options.corrections, options.workspace) if options.corrections else {}
+    labeling = options.settings.labeling
+    return build_layer(documents, tagger, labeling=labeling, corrections=corrections, cache=cache, progress=progress)
+
+
+def _stored_corrections(documents: Sequence[Document], dataset: str, directory: PathLike | None) -> Corrections:
+    """A correction follows its document's words and clusters, whatever the document is called in this file."""
+    from cnercoref_core.workspace import Workspace
+
+    workspace = Workspace(directory and Path(directory))
+    stored_keys = {(one.words, frozenset(one.clusters)): one.key for one in workspace.gold(dataset)}
+    keys = {one.key: stored_keys.get((one.words, frozenset(one.clusters))) for one in documents}
+    if not any(keys.values()):
+        raise InputError(f"--corrections {dataset}: that dataset has none of these documents with these clusters.")
+    given = workspace.corrections(dataset)
+    return {key: given[stored] for key, stored in keys.items() if stored is not None and stored in given}
 
 
 def evaluate_all(

@@ -27,6 +27,7 @@ def compare(
     ] = False,
     tagger: options.Tagger = "auto",
     tags: options.Tags = None,
+    corrections: options.Corrections = None,
     labeling: options.Labeling = "paper",
     tau: options.Tau = 0.5,
     singletons: options.Singletons = "keep",
@@ -49,7 +50,7 @@ def compare(
     from cnercoref_core.scoring import Settings
 
     settings = Settings(labeling, tau, singletons, match, mode, common_docs)
-    chosen = Options(settings, tagger, tags, split, layout, workspace)
+    chosen = Options(settings, tagger, tags, split, layout, workspace, corrections)
     with console.progress_bar() as progress:
         scores = [evaluation.scores for evaluation in evaluate_all(gold, predictions, chosen, progress, console.note)]
     report = ComparisonReport(predictions, scores)

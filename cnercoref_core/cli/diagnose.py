@@ -14,6 +14,7 @@ def diagnose(
     predicted: options.Predicted,
     tagger: options.Tagger = "auto",
     tags: options.Tags = None,
+    corrections: options.Corrections = None,
     labeling: options.Labeling = "paper",
     tau: options.Tau = 0.5,
     singletons: options.Singletons = "keep",
@@ -40,7 +41,7 @@ def diagnose(
     from cnercoref_core.scoring import Settings
 
     settings = Settings(labeling, tau, singletons, match, mode, common_docs)
-    chosen = Options(settings, tagger, tags, split, layout, workspace)
+    chosen = Options(settings, tagger, tags, split, layout, workspace, corrections)
     with console.progress_bar() as progress:
         [evaluation] = evaluate_all(gold, [predicted], chosen, progress, console.note)
         report = DiagnosisReport(evaluation, audited_confusion(audit, workspace, evaluation), progress)

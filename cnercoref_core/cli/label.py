@@ -17,6 +17,7 @@ def label(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="A file or folder with words and clusters.")],
     tagger: options.Tagger = "auto",
     tags: options.Tags = None,
+    corrections: options.Corrections = None,
     labeling: options.Labeling = "paper",
     tau: options.Tau = 0.5,
     singletons: options.Singletons = "keep",
@@ -37,10 +38,11 @@ def label(
     from cnercoref_core.api.inputs import Options, layer_for
     from cnercoref_core.documents import without_singletons
     from cnercoref_core.formats import read_corpus
+    from cnercoref_core.labeling.clusters import apply_corrections
     from cnercoref_core.labeling.coverage import count_sources, coverage_shares
     from cnercoref_core.scoring import Settings, settle_singletons
 
-    chosen = Options(Settings(labeling, tau, singletons), tagger, tags, workspace=workspace)
+    chosen = Options(Settings(labeling, tau, singletons), tagger, tags, workspace=workspace, corrections=corrections)
     corpus = read_corpus(file, layout=layout, split=split)
     console.warn(corpus.warnings)
     if not any(document.clusters for document in corpus):
@@ -55,6 +57,7 @@ def label(
         [clusters] = layer.label(
             document.key, tau, without_singletons(document.clusters) if drops else document.clusters
         )
+        clusters, _ = apply_corrections(clusters, [], layer.corrections.get(document.key, {}))
         sources.update(count_sources(clusters))
         listed = [{"label": one.label, "mentions": one.mentions, "sources": one.sources} for one in clusters]
         print(json.dumps({"doc_key": document.key, "clusters": listed}))

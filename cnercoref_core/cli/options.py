@@ -20,6 +20,9 @@ Tagger = Annotated[
 Tags = Annotated[
     Path | None, Option("--tags", metavar="FILE", help="Spans as `tag` writes them, in place of a tagger.")
 ]
+Corrections = Annotated[
+    str | None, Option("--corrections", metavar="DATASET", help="Apply the label corrections of a stored dataset.")
+]
 Labeling = Annotated[
     str,
     Option("--labeling", metavar="paper|extended", help="extended also labels by head word and pronoun-only clusters."),

@@ -18,6 +18,7 @@ def score(
     ] = None,
     tagger: options.Tagger = "auto",
     tags: options.Tags = None,
+    corrections: options.Corrections = None,
     labeling: options.Labeling = "paper",
     tau: options.Tau = 0.5,
     singletons: options.Singletons = "keep",
@@ -39,7 +40,13 @@ def score(
     from cnercoref_core.views.terminal import format_scores
 
     chosen = Options(
-        Settings(labeling, tau, singletons, match, mode, common_docs), tagger, tags, split, layout, workspace
+        Settings(labeling, tau, singletons, match, mode, common_docs),
+        tagger,
+        tags,
+        split,
+        layout,
+        workspace,
+        corrections,
     )
     if predicted is None and not holds_both(gold):
         raise InputError(f"{gold}: it does not hold both clusters and predicted_clusters. Give PRED after GOLD.")

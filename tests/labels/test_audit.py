@@ -132,3 +132,14 @@ def test_formulas_stay_text_in_a_sheet_and_come_back(cli, farm, tmp_path):
     assert "'=1+1,0,0,'@SUM(A1)" in sheet.read_text()
     cli("audit", "record", "farm", sheet)
     assert Workspace().verdicts("farm")["=1+1"][0, 0] == "ANIMAL"
+
+
+def test_stored_corrections_reach_files_on_request(cli, stored_farm):
+    cli("audit", "correct", "farm", "farm", 4, 4, "ANIMAL")
+    options = "--tags", stored_farm.tags, "--corrections", "farm"
+    result = json.loads(cli("score", stored_farm.gold, stored_farm.predicted, *options, "--json").stdout)
+    assert result["link"]["classes"]["ANIMAL"]["f1"] == 1
+    assert "corrections:1@" in result["signature"]
+    assert json.loads(cli("label", stored_farm.gold, *options).stdout)["clusters"][0]["label"] == "ANIMAL"
+    stored_farm.gold.write_text(stored_farm.gold.read_text().replace("[He]rex", "[He]other"))
+    assert "none of these documents" in cli("label", stored_farm.gold, *options).stderr

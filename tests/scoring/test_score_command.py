@@ -62,7 +62,7 @@ def test_the_report_has_tables_and_figures(files):
     assert report.mention.loc["PER", "f1"] == pytest.approx(0.8)
     assert report.link.loc["PER", "predicted"] == 3
     assert report.coverage.loc["gold", "direct"] == 0.5
-    assert 50 in report.figure("link").data[0].x
+    assert any(bars.x[0] == 50 for bars in report.figure("link").data)
     with pytest.raises(InputError, match="standard scores alone"):
         evaluate([GOLD], [PREDICTED], tagger="none").figure()
 
