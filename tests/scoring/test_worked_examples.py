@@ -10,7 +10,7 @@ from cnercoref_core.mentions import mention_form
 from cnercoref_core.metrics.head_match import match_by_head
 from cnercoref_core.scoring import Layer, Settings, score_corpus
 
-WORDS = tuple(["Mr.", "Hale", "fed", "the", "farm", "dog", ".", "He", "liked", "it", "and", "you"])
+WORDS = ("Mr.", "Hale", "fed", "the", "farm", "dog", ".", "He", "liked", "it", "and", "you")
 TAGS = ((1, 1, "PER"), (4, 4, "STRUCT"), (5, 5, "ANIMAL"))
 GOLD = (((0, 1), (7, 7)), ((4, 5), (9, 9)), ((11, 11),))
 
