@@ -10,6 +10,7 @@ from app.widgets import plain
 
 # A link to a view keeps what is being looked at, and drops the filters of the view that it leaves.
 _SUBJECT = ("dataset", "system", "mode")
+_NONE_CHOSEN = "\n"  # No name holds a line break, so it also separates several.
 
 
 def restore() -> None:
@@ -69,7 +70,9 @@ def pick(
 
 def pick_several(label: str, name: str, options: Sequence[str], default: Sequence[str], **settings: Any) -> list[str]:
     """Several of the options, in the order in which they were chosen."""
-    chosen = [choice for choice in dict.fromkeys(get(name).split("\n")) if choice in options] or list(default)
+    chosen = [choice for choice in dict.fromkeys(get(name).split("\n")) if choice in options]
+    if not chosen and get(name) != _NONE_CHOSEN:
+        chosen = list(default)
     st.multiselect(label, options, **_bind(name, chosen), **settings)
     return chosen
 
@@ -138,7 +141,7 @@ def _bind(name: str, value: object) -> dict[str, Any]:
         chosen = st.session_state[key]
         for place in ("at", *st.session_state.get("page numbers", ())):
             put(place, "")
-        put(name, "\n".join(chosen) if isinstance(chosen, list) else str(chosen or ""))
+        put(name, ("\n".join(chosen) or _NONE_CHOSEN) if isinstance(chosen, list) else str(chosen or ""))
         publish()
 
     return {"key": key, "on_change": changed}

@@ -121,6 +121,8 @@ def show_curves() -> None:
     names = selection.pick_several(
         "Checkpoints, in order", "checkpoints", list(by_name), study.checkpoints_of(rivals, b)
     )
+    if not names:
+        raise widgets.NothingToShow("No checkpoint is chosen.", "Choose three or more.")
     scores = {name: queries.scores(by_name[name]) for name in names}
     sign([by_name[name] for name in names])
     pickers.need_classes(scores[names[0]])
@@ -130,7 +132,7 @@ def show_curves() -> None:
     curves = class_curves(scores, metric)
     if not curves:
         raise widgets.NothingToShow("The gold has nothing to score by this metric.", "Choose the other one.")
-    classes = selection.pick_several("Classes", "classes", list(curves), list(curves)[:CURVES_AT_FIRST])
+    classes = selection.pick_several("Classes", "classes", list(curves), list(curves)[:CURVES_AT_FIRST]) or list(curves)
     title = figures.metric_title(metric, b.mode)
     widgets.section(f"{title} over checkpoints", "Bands: 95% bootstrap intervals, where there are enough documents.")
     support = getattr(scores[names[0]], metric)

@@ -147,8 +147,8 @@ def _domain_gap(run: RunScores, peers: Sequence[RunScores]) -> Iterator[Finding]
     documents = min(sum(len(one.scores.documents) for one in side) for side in sides)
     status = gap_status(row.out_interval if supported and spread >= MIN_DOCUMENTS else None, row.in_interval, documents)
     text = (
-        f"Away from {home.dataset}, where {run.system} was trained, {label} loses most"
-        f"{' of the classes with enough support' if supported else ''}: its {_METRIC_NAMES[metric]} "
+        f"Away from {home.dataset}, where {run.system} was trained, {label} falls furthest"
+        f"{' among the classes with enough support' if supported else ''}: its {_METRIC_NAMES[metric]} "
         f"goes from {_points(row.in_domain or 0)} to {_points(row.out_of_domain or 0)} on {' and '.join(row.datasets)}."
     )
     yield Finding(

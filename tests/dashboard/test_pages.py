@@ -153,10 +153,12 @@ def test_compare_shows_what_changed_and_the_same_passage(story_workspace, open_p
 
 
 def test_curves_follow_the_checkpoints_numbers(story_workspace, open_page):
-    table = open_page("compare", STEP2 | {"view": "curves"}).dataframe[0].value
+    app = open_page("compare", STEP2 | {"view": "curves"})
+    table = app.dataframe[0].value
     animal = table[table["Class"] == "ANIMAL"]
     assert animal["Checkpoint"].tolist() == ["step1", "step2", "step10"]
     assert animal["F1"].tolist() == pytest.approx([0, 80, 100])
+    assert "No checkpoint" in app.multiselect("pick-checkpoints").set_value([]).run().info[0].value
 
 
 def test_a_correction_shows_at_the_next_draw(story_workspace, open_page):
