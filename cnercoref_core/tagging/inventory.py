@@ -3,10 +3,10 @@
 from collections.abc import Collection
 
 CNER_CLASSES: dict[str, str] = {
-    "ANIMAL": "Animals other than people: a horse, the barn owl",
+    "ANIMAL": "Animals other than people: a horse, the brown bear",
     "ARTIFACT": "Made things, such as tools, vehicles and products: a kettle, the ferry",
     "ASSET": "Holdings and resources that have value: savings, an inheritance",
-    "BIOLOGY": "Cells, microbes and the material of life: an enzyme, a virus",
+    "BIOLOGY": "Organisms, cells and the material of life; to CNER taggers, also most non-mammals: a virus, a wasp",
     "CELESTIAL": "Bodies in space: the Moon, a galaxy",
     "CULTURE": "Religions, ideologies and customs: Hinduism, liberalism",
     "DATETIME": "Points in the calendar or the day: 4 May, that morning",

@@ -1,7 +1,6 @@
 """Run the network over one document."""
 
 from collections.abc import Iterator
-from itertools import accumulate, groupby
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +13,7 @@ from cnercoref_core.tagging.bio import spans_from_labels
 from cnercoref_core.tagging.builtin.analysis import Analysis
 from cnercoref_core.tagging.builtin.decoding import best_valid_labels
 from cnercoref_core.tagging.builtin.network import LABELS, MAX_PIECES
-from cnercoref_core.tagging.builtin.pieces import LOWER, Vocabulary
+from cnercoref_core.tagging.builtin.pieces import Vocabulary
 from cnercoref_core.tagging.builtin.weights import load_network
 from cnercoref_core.tagging.inventory import CNER_CLASSES
 
@@ -47,7 +46,7 @@ class Model:
         with torch.inference_mode():
             for window, words in self._read(document):
                 kept = slice(window.keep_start, window.keep_end)
-                chances, chosen = heads.parents(words[None])[0, _kept(window)].softmax(1).max(1)
+                chances, chosen = heads.parents(words)[_kept(window)].softmax(1).max(1)
                 parents[kept], confidences[kept] = (chosen + window.start).tolist(), _percents(chances)
                 for word in range(window.keep_start, window.keep_end):
                     if is_pronoun(document.words, (word, word)):
@@ -58,26 +57,14 @@ class Model:
 
     def _read(self, document: Document) -> Iterator[tuple[Window, torch.Tensor]]:
         """Each window, with one state for each of its words."""
-        encoded = [self._vocabulary.encode(word) for word in document.words]
-        counts = [len(pieces) for pieces, _ in encoded]
-        before = [0, *accumulate(counts)]
+        counts = [len(self._vocabulary.encode(word)[0]) for word in document.words]
         cuts = windows(counts, sentence_ranges(document), MAX_PIECES - 1)
-        lengths = [1 + before[window.end] - before[window.start] for window in cuts]
-        for batch in length_batches(lengths, _BATCH_PIECES[self._device]):
-            pieces: list[int] = []
-            shapes: list[int] = []
-            first_pieces = []
-            for index in batch:
-                pieces.append(self._vocabulary.start)
-                shapes.append(LOWER)
-                for word_pieces, word_shapes in encoded[cuts[index].start : cuts[index].end]:
-                    first_pieces.append(len(pieces))
-                    pieces += word_pieces
-                    shapes += word_shapes
-            blocks = [(len(list(same)), length) for length, same in groupby(lengths[index] for index in batch)]
-            states = self._network.encoder(*torch.tensor([pieces, shapes], device=self._device), blocks)
-            by_window = states[first_pieces].split([cuts[index].end - cuts[index].start for index in batch])
-            yield from zip((cuts[index] for index in batch), by_window, strict=True)
+        lengths = [1 + sum(counts[window.start : window.end]) for window in cuts]
+        for indices in length_batches(lengths, _BATCH_PIECES[self._device]):
+            batch = [cuts[index] for index in indices]
+            sentences = [document.words[window.start : window.end] for window in batch]
+            states = self._network.encoder(self._vocabulary.lay_out(sentences))
+            yield from zip(batch, states.split(list(map(len, sentences))), strict=True)
 
 
 def _kept(window: Window) -> slice:

@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from cnercoref_core.tagging.bio import bio_labels
-from cnercoref_core.tagging.builtin.pieces import SHAPES
+from cnercoref_core.tagging.builtin.pieces import SHAPES, Row
 from cnercoref_core.tagging.inventory import CNER_CLASSES
 
 LABELS = bio_labels(CNER_CLASSES)
@@ -17,10 +17,6 @@ MAX_PIECES = 128
 
 _ARC_WIDTH = 192
 _MAX_DISTANCE = 24
-_DROPOUT = 0.1
-
-Blocks = Sequence[tuple[int, int]]
-"""How a flat row of pieces divides into inputs: so many inputs of such a length, block after block."""
 
 
 class Size(NamedTuple):
@@ -33,7 +29,7 @@ class Size(NamedTuple):
 
 class Dense(nn.Linear):
     def forward(self, states: Tensor) -> Tensor:
-        if states.is_cpu and not self.training and not torch.is_grad_enabled() and torch.backends.mkldnn.is_available():
+        if states.is_cpu and not torch.is_grad_enabled() and torch.backends.mkldnn.is_available():
             # oneDNN multiplies matrices this narrow about a quarter faster than torch's default does.
             return functional.linear(states.to_mkldnn(), self.weight, self.bias).to_dense()
         return super().forward(states)
@@ -49,21 +45,20 @@ class Layer(nn.Module):
         self.up = Dense(size.width, size.inner_width)
         self.down = Dense(size.inner_width, size.width)
         self.down_norm = nn.LayerNorm(size.width, eps=1e-12)
-        self.dropout = nn.Dropout(_DROPOUT)
 
-    def forward(self, states: Tensor, blocks: Blocks, mask: Tensor | None) -> Tensor:
+    def forward(self, states: Tensor, blocks: Sequence[tuple[int, int]]) -> Tensor:
         attended = []
         parts = self.query_key_value(states).split([count * length for count, length in blocks])
         for part, (count, length) in zip(parts, blocks, strict=True):
             query, key, value = part.view(count, length, 3, self.attention_heads, -1).permute(2, 0, 3, 1, 4)
-            heads = functional.scaled_dot_product_attention(query, key, value, mask)
+            heads = functional.scaled_dot_product_attention(query, key, value)
             attended.append(heads.transpose(1, 2).reshape(count * length, -1))
-        states = self.mix_norm(states + self.dropout(self.mix(torch.cat(attended))))
-        return self.down_norm(states + self.dropout(self.down(functional.gelu(self.up(states)))))
+        states = self.mix_norm(states + self.mix(torch.cat(attended)))
+        return self.down_norm(states + self.down(functional.gelu(self.up(states))))
 
 
 class Encoder(nn.Module):
-    """Reads inputs laid end to end, so that none is padded and none sees another."""
+    """Reads a row of sentences, none of which sees another."""
 
     def __init__(self, size: Size) -> None:
         super().__init__()
@@ -71,22 +66,20 @@ class Encoder(nn.Module):
         self.positions = nn.Parameter(torch.zeros(MAX_PIECES, size.width))
         self.shapes = nn.Parameter(torch.zeros(len(SHAPES), size.width))
         self.norm = nn.LayerNorm(size.width, eps=1e-12)
-        self.dropout = nn.Dropout(_DROPOUT)
         self.layers = nn.ModuleList(Layer(size) for _ in range(size.layers))
 
-    def forward(self, pieces: Tensor, shapes: Tensor, blocks: Blocks, mask: Tensor | None = None) -> Tensor:
-        """Training passes one padded block, with a mask of the real pieces."""
-        positions = torch.cat([self.positions[:length].repeat(count, 1) for count, length in blocks])
+    def forward(self, row: Row) -> Tensor:
+        """One state a word: that of its first piece."""
+        pieces, shapes = torch.tensor([row.pieces, row.shapes], device=self.pieces.device)
+        positions = torch.cat([self.positions[:length].repeat(count, 1) for count, length in row.blocks])
         states = functional.embedding(pieces, self.pieces) + functional.embedding(shapes, self.shapes) + positions
-        states = self.dropout(self.norm(states))
+        states = self.norm(states)
         for layer in self.layers:
-            states = layer(states, blocks, mask)
-        return states
+            states = layer(states, row.blocks)
+        return states[row.first_pieces]
 
 
 class Heads(nn.Module):
-    """Each reads the state of a word's first piece."""
-
     def __init__(self, width: int) -> None:
         super().__init__()
         self.labels = nn.Linear(width, len(LABELS))
@@ -97,12 +90,12 @@ class Heads(nn.Module):
         self.distance = nn.Linear(_ARC_WIDTH, 2 * _MAX_DISTANCE + 1)
 
     def parents(self, words: Tensor) -> Tensor:
-        """Scores by input, word and candidate parent. The root of a sentence is its own parent."""
+        """One sentence's scores by word and candidate parent. The root is its own parent."""
         child, parent = functional.gelu(self.child(words)), functional.gelu(self.parent(words))
-        order = torch.arange(words.shape[1], device=words.device)
+        order = torch.arange(len(words), device=words.device)
         distances = (order[None] - order[:, None]).clamp(-_MAX_DISTANCE, _MAX_DISTANCE) + _MAX_DISTANCE
-        nearness = self.distance(child).gather(2, distances.expand(len(words), -1, -1))
-        return self.arc(child) @ parent.transpose(1, 2) * 0.25 + nearness
+        nearness = self.distance(child).gather(1, distances)
+        return self.arc(child) @ parent.T * 0.25 + nearness
 
 
 class Network(nn.Module):

@@ -1,8 +1,11 @@
 """Words as the network reads them: lower-case word pieces, and the letter case beside them."""
 
 import re
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import groupby
 from pathlib import Path
+from typing import NamedTuple
 
 from tokenizers import BertWordPieceTokenizer
 
@@ -27,14 +30,43 @@ def shape(word: str) -> int:
     return UPPER if len(word) > 1 and word.isupper() else CAPITALIZED
 
 
+class Row(NamedTuple):
+    """Sentences laid end to end, so that none is padded."""
+
+    pieces: list[int]
+    shapes: list[int]
+    first_pieces: list[int]  # Where each word starts.
+    blocks: list[tuple[int, int]]  # So many sentences of such a length, block after block.
+
+
 class Vocabulary:
     def __init__(self, path: Path) -> None:
         pieces = path.read_text(encoding="utf-8").removesuffix("\n").split("\n")
         ids = {piece: index for index, piece in enumerate(pieces)}
-        self.start, self.mask, self._unknown = ids["[CLS]"], ids["[MASK]"], ids["[UNK]"]
+        self._start, self._unknown = ids["[CLS]"], ids["[UNK]"]
         wrapper = BertWordPieceTokenizer(ids, lowercase=True)
         self._normalizer, self._splitter, self._model = wrapper.normalizer, wrapper.pre_tokenizer, wrapper.model
         self.encode = lru_cache(maxsize=200_000)(self._encode)
+
+    def length(self, words: Sequence[str]) -> int:
+        """A sentence's pieces, the start piece included."""
+        return 1 + sum(len(self.encode(word)[0]) for word in words)
+
+    def lay_out(self, sentences: Iterable[Sequence[str]]) -> Row:
+        """Sentences sorted by length make the fewest blocks, and are read fastest."""
+        pieces: list[int] = []
+        shapes: list[int] = []
+        first_pieces, lengths = [], []
+        for words in sentences:
+            begun = len(pieces)
+            pieces.append(self._start)
+            shapes.append(LOWER)
+            for word_pieces, word_shapes in map(self.encode, words):
+                first_pieces.append(len(pieces))
+                pieces += word_pieces
+                shapes += word_shapes
+            lengths.append(len(pieces) - begun)
+        return Row(pieces, shapes, first_pieces, [(len(list(same)), length) for length, same in groupby(lengths)])
 
     def _encode(self, word: str) -> tuple[tuple[int, ...], tuple[int, ...]]:
         """A word's pieces and their shapes. Even an empty word has one piece, so that it keeps its place."""

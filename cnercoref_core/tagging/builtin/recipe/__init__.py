@@ -1,1 +1,1 @@
-"""How the built-in tagger is made: public corpora to partial labels, a teacher, and the small model it teaches."""
+"""How the built-in tagger is made: public corpora to partial labels, and those to a small model."""

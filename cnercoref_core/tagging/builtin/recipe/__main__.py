@@ -18,16 +18,14 @@ _log = logging.getLogger(__package__)
 def rebuild(data: Path, output: Path, references: Sequence[Reference]) -> None:
     from cnercoref_core.tagging.builtin.recipe.examples import make_examples, without
     from cnercoref_core.tagging.builtin.recipe.sources import Sources
+    from cnercoref_core.tagging.builtin.recipe.training import train
 
-    examples = []
-    for source, found in make_examples(Sources(data), random.Random(0)).items():
+    examples, rng = [], random.Random(0)
+    for source, found in make_examples(Sources(data), rng).items():
         kept = without(found, [reference.document.words for reference in references])
         _log.info("%s: %d words", source, sum(len(example.words) for example in kept))
         examples += kept
-
-    from cnercoref_core.tagging.builtin.recipe.training import Settings, train
-
-    train(examples, output, Settings())
+    train(examples, output, rng)
     (output / "agreement.json").unlink(missing_ok=True)  # It was measured on the old weights.
 
 

@@ -10,8 +10,8 @@ ANCHORS = {
     "DISEASE": "ill_health disorder symptom injury pathology.2 mental_illness mental_disorder disability syndrome.2 "
     "growth.6 abnormality",
     "FOOD": "food food.2 tobacco alcohol edible_fruit",
-    "PLANT": "plant.2 plant_part fungus plant_genus",
-    "ANIMAL": "animal",
+    "PLANT": "plant.2 plant_part fungus",
+    "ANIMAL": "mammal domestic_animal",  # The official model calls birds, fish and insects BIOLOGY.
     "BIOLOGY": "living_thing microorganism protein nucleic_acid gene lipid hormone organelle chromosome egg "
     "body_substance male female.1",
     "MONEY": "monetary_unit currency money",

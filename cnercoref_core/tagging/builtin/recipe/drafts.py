@@ -22,7 +22,7 @@ class Phrase:
 
 
 class Example(NamedTuple):
-    """What the models learn from."""
+    """What the model learns from."""
 
     words: list[str]
     labels: list[frozenset[str]]  # One of these is right.

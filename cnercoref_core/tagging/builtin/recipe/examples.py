@@ -15,7 +15,9 @@ from cnercoref_core.tagging.builtin.recipe.sources import Sources
 from cnercoref_core.tagging.builtin.recipe.variation import names_by_class, sometimes_run_on, with_other_names
 from cnercoref_core.tagging.builtin.recipe.wordnet import WordNet
 
-_GUM_REPEATS = 3  # It alone has trees.
+_PASSES = {"GUM": 4, "CrossNER": 2, "LitBank": 0.7, "frames": 0.6, "Wikipedia": 0.5, "WordNet": 0.35}
+"""How often a source is seen, where that is not once. GUM alone has trees."""
+
 _RUN_ON = 0.1
 
 
@@ -47,8 +49,9 @@ def make_examples(sources: Sources, rng: random.Random) -> dict[str, list[Exampl
     for source, group in drafts.items():
         for draft in group:
             join_phrases(draft)
-        examples[source] = list(sometimes_run_on([draft.example() for draft in group], _RUN_ON, rng))
-    examples["GUM"] *= _GUM_REPEATS
+        found = list(sometimes_run_on([draft.example() for draft in group], _RUN_ON, rng))
+        whole, part = divmod(_PASSES.get(source, 1), 1)
+        examples[source] = found * int(whole) + rng.sample(found, int(part * len(found)))
     return examples
 
 
