@@ -24,7 +24,7 @@ from cnercoref_core.workspace import Workspace, public
 
 CORPORA = ("litbank", "ontogum", "gum")
 WITHOUT_SINGLETONS = "ontogum-plain"
-EPOCHS = {"litbank": 4, "ontogum": 4, "gum": 4, WITHOUT_SINGLETONS: 4}
+EPOCHS = {"litbank": 4, "ontogum": 3, "gum": 3, WITHOUT_SINGLETONS: 3}
 SAMPLES = ("sample-fiction", "sample-news", "sample-everyday")
 MODES = ("end-to-end", "gold-mentions")
 DEMO = ASSETS / "demo"
@@ -87,6 +87,7 @@ def write_manifests(output: Path) -> None:
             for model in CORPORA
             for dataset in datasets
             for mode in MODES
+            if (output / prediction_file(model, dataset, mode)).exists()
         ]
         (output / f"{name}.json").write_text("[\n" + ",\n".join(f" {json.dumps(run)}" for run in runs) + "\n]\n")
 
