@@ -2,7 +2,8 @@
 
 import logging
 import random
-from collections.abc import Collection, Sequence
+from collections import Counter
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
@@ -24,7 +25,13 @@ _SENTENCES_A_STEP = 28
 _LEARNING_RATE = 3e-4
 _NEW_LEARNING_RATE = 3e-3  # For the weights that were not pretrained.
 _WARM_UP = 0.04
+# Chosen on the studied half of the official model's output and on the dev splits.
+_LEAN_TO_RARE = 0.5
+_LEAN_TO_CONTINUE = 1.5
+_LEAN_TO_TAG = 0.7
 _ALL_LABELS = tuple(LABELS)
+
+_Allowed = frozenset[str] | tuple[str, ...]
 
 _log = logging.getLogger(__name__)
 
@@ -52,13 +59,29 @@ def train(examples: Sequence[Example], folder: Path, rng: random.Random, pretrai
         rates.step()
         if step % 100 == 0:
             _log.info("Step %d of %d: loss %.3f", step, len(batches), loss.item())
+    calibrate(network, examples)
     save_network(network, folder)
+
+
+@torch.no_grad()
+def calibrate(network: Network, examples: Sequence[Example]) -> None:
+    """Lean toward rare classes, longer spans and tagging at all: our labels are short of each, beside the official."""
+    sure = Counter(
+        label for example in examples for allowed in example.labels if len(allowed) == 1 for label in allowed
+    )
+    counts = torch.tensor([1 + sure[label] for label in LABELS[1::2]], dtype=torch.float)
+    bias = network.heads.labels.bias
+    rarity = _LEAN_TO_RARE * (counts.mean() / counts).log().to(bias.device)
+    bias[0] -= _LEAN_TO_TAG
+    bias[1::2] += rarity
+    bias[2::2] += rarity + _LEAN_TO_CONTINUE
 
 
 def _optimizer(network: Network) -> torch.optim.Optimizer:
     # The pieces' vectors stay as they are, so that words that training never shows keep their place among the rest.
     network.encoder.pieces.requires_grad_(False)
-    old, new = [], []
+    old: list[Tensor] = []
+    new: list[Tensor] = []
     for name, weights in network.named_parameters():
         (old if name.startswith("encoder.") and name != "encoder.shapes" else new).append(weights)
     groups = [{"params": old, "lr": _LEARNING_RATE}, {"params": new, "lr": _NEW_LEARNING_RATE}]
@@ -78,12 +101,12 @@ def _loss(network: Network, vocabulary: Vocabulary, examples: Sequence[Example])
     return loss / len(states)
 
 
-def _surprise(scores: Tensor, allowed: Sequence[Collection[str]], names: tuple[str, ...]) -> Tensor:
+def _surprise(scores: Tensor, allowed: Sequence[_Allowed], names: tuple[str, ...]) -> Tensor:
     """Minus the log of the chance that each word's answer is one of those allowed for it."""
     masks = torch.stack([_mask(each, names) for each in allowed]).to(scores.device)
     return (scores.logsumexp(1) - scores.masked_fill(~masks, -torch.inf).logsumexp(1)).sum()
 
 
 @cache
-def _mask(allowed: Collection[str], names: tuple[str, ...]) -> Tensor:
+def _mask(allowed: _Allowed, names: tuple[str, ...]) -> Tensor:
     return torch.tensor([name in allowed for name in names])
