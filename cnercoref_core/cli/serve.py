@@ -79,6 +79,7 @@ def streamlit_settings(host: str, port: int) -> dict[str, Any]:
     theme = tomllib.loads((ASSETS / "theme" / "streamlit.toml").read_text(encoding="utf-8"))
     settings = {
         **dict(_flattened(theme)),
+        "global.developmentMode": False,  # Streamlit assumes it wherever it lies outside site-packages.
         "server.address": host,
         "server.port": port,
         "server.headless": True,
