@@ -95,7 +95,7 @@ def figure(chart: go.Figure, name: str, *, clickable: bool = False) -> Any:
     A clickable chart returns the `customdata` of the point just clicked.
     """
     with st.container(key=f"figure-{name}", gap=None):
-        event = st.plotly_chart(
+        event: Any = st.plotly_chart(
             chart,
             key=f"chart-{name}",
             height=chart.layout.height or "content",
