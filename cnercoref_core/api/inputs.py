@@ -94,7 +94,7 @@ def _stored_corrections(documents: Sequence[Document], dataset: str, directory: 
     """A correction follows its document's words and clusters, whatever the document is called in this file."""
     from cnercoref_core.workspace import Workspace
 
-    workspace = Workspace(directory and Path(directory))
+    workspace = Workspace(Path(directory) if directory else None)
     stored_keys = {(one.words, frozenset(one.clusters)): one.key for one in workspace.gold(dataset)}
     keys = {one.key: stored_keys.get((one.words, frozenset(one.clusters))) for one in documents}
     if not any(keys.values()):

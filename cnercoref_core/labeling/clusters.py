@@ -34,7 +34,11 @@ class LabeledCluster(NamedTuple):
 
 
 def unlabeled(cluster: Cluster) -> LabeledCluster:
-    return LabeledCluster(UNASSIGNED, cluster, ("none",) * len(cluster), (None,) * len(cluster))
+    return _labeled_whole(cluster, UNASSIGNED, "none")
+
+
+def _labeled_whole(cluster: Cluster, label: str, source: Source) -> LabeledCluster:
+    return LabeledCluster(label, cluster, (source,) * len(cluster), (None,) * len(cluster))
 
 
 def label_cluster(cluster: Cluster, index: TagIndex, extension: Extension | None = None) -> LabeledCluster:
@@ -54,7 +58,7 @@ def label_cluster(cluster: Cluster, index: TagIndex, extension: Extension | None
         own_labels = [found.label if found else None for found in assigned]
         return LabeledCluster(label, cluster, tuple(sources), tuple(own_labels))
     if extension and all(map(is_placed, cluster)) and (label := extension.classify_pronouns(cluster)):
-        return LabeledCluster(label, cluster, ("pronouns",) * len(cluster), (None,) * len(cluster))
+        return _labeled_whole(cluster, label, "pronouns")
     return unlabeled(cluster)
 
 

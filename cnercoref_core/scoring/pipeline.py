@@ -52,7 +52,8 @@ class Evaluation:
                 return mention_form(scored.document, span) == form
 
             mention, link = counts_of_chosen(scored.gold, scored.predicted, chosen)
-            _, common_link = counts_of_chosen(*_over_common_mentions(scored), chosen)
+            gold, predicted = _over_common_mentions(scored)
+            _, common_link = counts_of_chosen(gold, predicted, chosen)
             return replace(counts, mention=mention, link=link, common_link=common_link)
 
         return replace(self.scores, documents=tuple(map(recount, self.documents, self.scores.documents)))
