@@ -1,6 +1,8 @@
 """One run's scores by class."""
 
+import re
 from collections.abc import Mapping, Sequence
+from itertools import accumulate
 from typing import Any, Literal
 
 import plotly.graph_objects as go
@@ -93,8 +95,11 @@ def add_number_columns(
     figure: go.Figure, rows: Sequence[str | float], columns: Mapping[str, Sequence[str]], share: float = 0.4
 ) -> None:
     """Set (escaped) text in columns to the right of the bars, in this share of the width."""
+    # Each column is as wide as its longest text: a novel's link counts run to eight digits.
+    lengths = ([len(re.sub("</?b>", "", cell)) for cell in (name, *cells)] for name, cells in columns.items())
+    edges = list(accumulate(max(column) + 2 for column in lengths))
     figure.add_scatter(
-        x=[place + 0.42 for place in range(len(columns)) for _ in rows],
+        x=[edge for edge in edges for _ in rows],
         y=list(rows) * len(columns),
         text=[cell for cells in columns.values() for cell in cells],
         mode="text",
@@ -104,9 +109,9 @@ def add_number_columns(
         showlegend=False,
         cliponaxis=False,
     )
-    hidden = {"visible": False, "domain": [1 - share, 1], "range": [-0.5, len(columns) - 0.5], "anchor": "y"}
+    hidden = {"visible": False, "domain": [1 - share, 1], "range": [0, edges[-1]], "anchor": "y"}
     head = {"xref": "x2", "y": 1, "yref": "paper", "xanchor": "right", "yanchor": "bottom", "showarrow": False}
-    heads = [head | {"x": place + 0.42, "text": f"<b>{name}</b>"} for place, name in enumerate(columns)]
+    heads = [head | {"x": edge, "text": f"<b>{name}</b>"} for edge, name in zip(edges, columns, strict=True)]
     figure.update_layout(xaxis={"domain": [0, 1 - share]}, xaxis2=hidden)
     figure.layout.annotations += tuple(map(go.layout.Annotation, heads))
 
