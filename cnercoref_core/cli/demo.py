@@ -38,6 +38,10 @@ def demo(
             progress=progress,
             tell=lambda line: console.note([line]),
         )
+        if public or source:
+            from cnercoref_core.views.study import diagnose_ahead
+
+            diagnose_ahead(store, progress)
     print(f"{store.directory} has {len(store.runs())} runs ({added} new) on {len(store.datasets())} datasets.")
     console.note(["The sample is model-written and model-labelled: a demonstration, not a benchmark."])
     console.note([f"Open the dashboard with `cnercoref serve{f' --workspace {workspace}' if workspace else ''}`."])

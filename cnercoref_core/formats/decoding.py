@@ -7,7 +7,7 @@ from itertools import chain
 from cnercoref_core.errors import InputError
 from cnercoref_core.formats import limits
 
-_BLOCK = 4 * limits.MIB
+_BLOCK = 1 << 16  # Small enough to stay in the processor's cache.
 _HEAD = 1 << 16
 
 
@@ -58,7 +58,7 @@ class Text:
 
 def _without_marks(text: str) -> str:
     """Files joined by `cat` have a byte-order mark at each seam."""
-    return text.removeprefix("\ufeff").replace("\n\ufeff", "\n")
+    return text.removeprefix("\ufeff").replace("\n\ufeff", "\n") if "\ufeff" in text else text
 
 
 def _encoding(data: bytes) -> str:

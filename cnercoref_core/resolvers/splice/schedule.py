@@ -29,7 +29,7 @@ def schedule(resolver: SpliceResolver, documents: Sequence[Document], plan: Plan
     short_epochs = 0 if plan.init or plan.steps else min(_SHORT_EPOCHS, plan.epochs - 1)
     short = list(_examples(resolver, documents, _SHORT_WORDS)) if short_epochs else []
     epochs = plan.steps / len(whole) if plan.steps else plan.epochs
-    steps = []
+    steps: list[Step] = []
     for epoch in range(math.ceil(epochs)):
         examples = short if epoch < short_epochs else whole
         for place, example in enumerate(random.Random(f"{plan.seed}/{epoch}").sample(examples, len(examples))):
