@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import PurePath
 from typing import Any, Literal, NamedTuple
@@ -18,6 +19,7 @@ from cnercoref_core.workspace.catalog import MAX_NAME_LENGTH, Catalog, Dataset, 
 from cnercoref_core.workspace.given_tags import GIVEN_TAGS, StoredTagger, record_tags
 from cnercoref_core.workspace.records import Records
 from cnercoref_core.workspace.results import Workspace
+from cnercoref_core.workspace.storage import JustRemoved
 
 _EXTENSIONS = re.compile(r"(\.(gz|zip|jsonl(ines)?|json|\w*conll\w*|txt|spacy|entities|tokens))+$", re.IGNORECASE)
 
@@ -91,7 +93,11 @@ def stored_dataset(workspace: Workspace, name: str) -> DatasetDraft:
 
 def dataset_with_gold(workspace: Workspace, gold: Corpus) -> Dataset | None:
     """The first stored dataset that holds these documents and annotations."""
-    return next((dataset for dataset in workspace.datasets() if holds(workspace, dataset, gold)), None)
+    for dataset in workspace.datasets():
+        with suppress(JustRemoved):
+            if holds(workspace, dataset, gold):
+                return dataset
+    return None
 
 
 def draft_dataset(workspace: Workspace, name: str, gold: Corpus, *, about: str = "", **choices: Any) -> DatasetDraft:
@@ -187,7 +193,7 @@ def holds(workspace: Workspace, dataset: Dataset, gold: Corpus) -> bool:
         return {one.key: (one.text_hash, sorted(one.clusters), one.entity_types, one.syntax) for one in corpus}
 
     same_size = (dataset.documents, dataset.words, dataset.mentions) == (len(gold), *_size(gold))
-    return same_size and essence(workspace.gold(dataset.name)) == essence(gold)
+    return same_size and essence(workspace.gold_of(dataset)) == essence(gold)
 
 
 def _refuse_twins(runs: Sequence[Run]) -> None:

@@ -24,9 +24,7 @@ class WorkspaceCache:
         found = {key: unsaved[key] for key in keys if key in unsaved}
         try:
             if len(found) < len(keys) and self._database.exists():
-                with self._database.turn(), self._database.reader() as connection:
-                    query = f"SELECT key, value FROM entries WHERE {_CHOSEN}"
-                    found.update(connection.execute(query, [producer, json.dumps(list(keys))]).fetchall())
+                found.update(self._read(producer, keys))
         except StorageError as error:
             self._warn(error)
         return found
@@ -52,6 +50,14 @@ class WorkspaceCache:
             size = self._database.path.stat().st_size if self._database.exists() else 0
             self._database.delete()
         return size
+
+    def _read(self, producer: str, keys: Sequence[str]) -> list[tuple[str, str]]:
+        with self._database.turn():
+            if not self._database.exists():  # It was cleared while this waited for its turn.
+                return []
+            with self._database.reader() as connection:
+                query = f"SELECT key, value FROM entries WHERE {_CHOSEN}"
+                return connection.execute(query, [producer, json.dumps(list(keys))]).fetchall()
 
     def _warn(self, error: StorageError) -> None:
         import logging

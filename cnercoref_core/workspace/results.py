@@ -140,7 +140,7 @@ class Workspace(Store):
         basis = self.basis(dataset, tagger, labeling)
 
         def compute() -> Scores:
-            return basis.score_gold(self._gold(basis.dataset), self._layer(basis, progress))
+            return basis.score_gold(self.gold_of(basis.dataset), self._layer(basis, progress))
 
         return self._cached_scores(token("gold", basis.revision), compute)
 
@@ -234,13 +234,15 @@ class Workspace(Store):
             return token("no tagger", dataset)
 
     def _layer(self, basis: Basis, progress: Progress) -> Layer | None:
-        layer = _layers.find(basis.revision) or self.build_layer(basis, self._gold(basis.dataset), progress)
+        layer = _layers.find(basis.revision) or self.build_layer(basis, self.gold_of(basis.dataset), progress)
         return _layers.keep(basis.revision, layer) if layer else None
 
     def _evaluate(self, basis: Basis, run: Run, progress: Progress) -> Evaluation:
         return _evaluations.get(
             basis.run_revision(run),
-            lambda: basis.evaluate(run, self._gold(basis.dataset), self.prediction(run), self._layer(basis, progress)),
+            lambda: basis.evaluate(
+                run, self.gold_of(basis.dataset), self.prediction(run), self._layer(basis, progress)
+            ),
         )
 
     def _cached_scores(self, key: str, compute: Callable[[], Scores]) -> Scores:

@@ -42,7 +42,7 @@ class Store:
         return self.storage.catalog().run((system, dataset, mode))
 
     def gold(self, dataset: str) -> Corpus:
-        return self._gold(self.dataset(dataset))
+        return self.gold_of(self.dataset(dataset))
 
     def prediction(self, run: Run) -> Corpus:
         """Clusters alone, on the gold's keys and word offsets."""
@@ -90,7 +90,7 @@ class Store:
             for kind in LABEL_KINDS:
                 catalog.labels.pop((kind, name), None)
 
-    def _gold(self, dataset: Dataset) -> Corpus:
+    def gold_of(self, dataset: Dataset) -> Corpus:
         documents = _texts.get(dataset.gold, lambda: self.storage.records(dataset.gold).documents())
         return Corpus(documents, f"dataset {dataset.name}", warnings=dataset.warnings)
 

@@ -76,14 +76,17 @@ def test_fifty_kills_leave_each_run_whole_or_absent(tmp_path, monkeypatch):
         old_stamp = stamp(directory)
         with launch(commands, directory) as process:
             assert process.stdout.readline() == "ready\n"
-            if kill % 2:
-                time.sleep(chance.uniform(0, 0.6))
-            else:  # A write is too short to be hit often by chance, so wait for one to begin.
+            said, started = [], time.monotonic()
+            if kill % 5 == 1:  # During the `score` that follows the first `add`.
+                said.append(next(line for line in process.stdout if line.startswith("finished")))
+            elif kill % 5 > 2:  # A write is too short to be hit often by chance, so wait for one to begin.
                 while stamp(directory) == old_stamp and process.poll() is None:
                     time.sleep(0.001)
-                time.sleep(chance.uniform(0, 0.12))
+            # After a wait, the delay goes by the work's own pace, so that a slow machine is hit in the same places.
+            pace = 0.6 if kill % 5 in (0, 2) else (time.monotonic() - started) / 2
+            time.sleep(chance.uniform(0, pace))
             process.kill()
-            said = process.stdout.readlines()
+            said += process.stdout.readlines()
         assert process.returncode == -9, said
 
         workspace = Workspace(directory)
