@@ -43,9 +43,9 @@ SYSTEMS = {
 GUM_ARMS = ("random", "selected")
 TEST_SETS = ("gum", "ontogum")
 SEEDS = (1, 2, 3)
-STEPS = 160  # One passage a step: about three minutes of one CPU core.
-PASSAGE_WORDS = 500
-REPEATS = 4  # Of the added documents, which thus take about a third of the steps.
+STEPS = 480  # One passage a step.
+PASSAGE_WORDS = 1100  # Halves of LitBank's documents, which makes them about as long as GUM's.
+REPEATS = 16  # How often an added passage is shown. Mixed in once, the written ones would get 3 steps in 100.
 
 
 def prediction_file(arm: str, seed: int, dataset: str, mode: str) -> str:
@@ -100,7 +100,7 @@ def run_arm(corpora: Path | None, checkpoint: Path, output: Path, arm: str, seed
     from cnercoref_core.resolvers.splice.training import train
 
     added = REPEATS * _passages(added_documents(corpora, arm, seed, choices))
-    litbank = random.Random(seed).sample(_passages(read_split(corpora, "litbank", "train")), STEPS)
+    litbank = random.Random(seed).sample(3 * _passages(read_split(corpora, "litbank", "train")), STEPS)
     documents = [*added, *litbank[len(added) :]]
     resolver = train(documents, None, None, Plan(init=checkpoint, steps=STEPS, seed=seed))
     for dataset in TEST_SETS:

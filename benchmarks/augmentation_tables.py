@@ -1,95 +1,92 @@
-"""The augmentation experiment's tables, in Markdown."""
+"""The augmentation experiment's tables, in Markdown. Each figure is the mean of the seeds' own scores."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from statistics import fmean
 
-from cnercoref_core.diagnosis.comparison import Comparison, Difference, compare_scores
-from cnercoref_core.labeling.clusters import UNASSIGNED
-from cnercoref_core.metrics.counts import Counts, pool_by_name
+import numpy as np
+
+from cnercoref_core.diagnosis import resampling
+from cnercoref_core.diagnosis.comparison import ALPHA
+from cnercoref_core.diagnosis.resampling import Array, ConllMeasure, Measure, TypedMeasure
+from cnercoref_core.metrics.typed import THIN_SUPPORT
 from cnercoref_core.scoring import Scores
 
 Results = Mapping[tuple[str, str, str], Sequence[Scores]]
 """By arm, test set and mode: the scores of each seed."""
 
 _TEST_SETS = {"GUM": "gum", "OntoGUM": "ontogum"}
+_METRICS = {"CoNLL": "end-to-end", "Mention": "end-to-end", "Link": "gold-mentions"}
 _CONTRASTS = (
     ("nothing", "restricted"),
     ("nothing", "unrestricted"),
     ("restricted", "unrestricted"),
     ("random", "selected"),
 )
+_SUMMARY = -1  # The column of CoNLL F1, or of macro F1.
 
 
-def mean_over_seeds(seeds: Sequence[Scores]) -> Scores:
-    """Each document's counts, averaged, so that resampling still draws documents and support stays what it is."""
+class _Arms:
+    """One metric on one test set. Documents are resampled alike for every seed, and the seeds then averaged."""
 
-    def mean(tables: Sequence[Mapping[str, Counts]]) -> dict[str, Counts]:
-        return {name: Counts(*(n / len(seeds) for n in counts)) for name, counts in pool_by_name(tables).items()}
+    def __init__(self, results: Results, dataset: str, metric: str) -> None:
+        runs = {arm: seeds for (arm, *rest), seeds in results.items() if rest == [dataset, _METRICS[metric]]}
+        self.measure: Measure = ConllMeasure()
+        if metric != "CoNLL":
+            documents = [one for seeds in runs.values() for scores in seeds for one in scores.documents]
+            self.measure = TypedMeasure.over("mention" if metric == "Mention" else "link", documents)
+        self.counts = {
+            arm: [[self.measure.counts(resampling.by_key(scores.documents))] for scores in seeds]
+            for arm, seeds in runs.items()
+        }
 
-    documents = tuple(
-        replace(
-            same[0],
-            standard=mean([one.standard for one in same]),
-            mention=mean([one.mention for one in same]),
-            link=mean([one.link for one in same]),
-        )
-        for same in zip(*(scores.documents for scores in seeds), strict=True)
-    )
-    return replace(seeds[0], documents=documents)
+    def scores(self, arm: str) -> Array:
+        """Seeds by columns, in percent."""
+        return 100 * np.array([resampling.observed(self.measure, counts) for counts in self.counts[arm]])
+
+    def level(self, arm: str) -> str:
+        seeds = self.scores(arm)[:, _SUMMARY]
+        return f"{seeds.mean():.1f} ({seeds.min():.1f}–{seeds.max():.1f})"
+
+    def differences(self, a: str, b: str, columns: Sequence[int] = (_SUMMARY,)) -> list[str]:
+        """B minus A with its interval, in bold where the permutation test over these columns finds it."""
+        measure, pairs = self.measure, list(zip(self.counts[a], self.counts[b], strict=True))
+        draws = np.mean([resampling.bootstrap(measure, y) - resampling.bootstrap(measure, x) for x, y in pairs], axis=0)
+        swapped = np.mean([resampling.permuted_differences(measure, *pair) for pair in pairs], axis=0)[:, columns]
+        bounds, p_values = 100 * resampling.central_range(draws[:, columns]), resampling.max_t_p_values(swapped)
+        return [
+            (f"**{delta:+.1f}**" if p_value <= ALPHA else f"{delta:+.1f}") + f" [{low:+.1f}, {high:+.1f}]"
+            for delta, (low, high), p_value in zip(100 * swapped[0], bounds, p_values, strict=True)
+        ]
 
 
 def print_tables(results: Results) -> None:
-    _print_levels(results)
-    _print_differences(results)
-    _print_classes(results)
-    for dataset in ("gum", "ontogum"):
+    cells = {(metric, name): _Arms(results, key, metric) for metric in _METRICS for name, key in _TEST_SETS.items()}
+    levels = [[arm, *(one.level(arm) for one in cells.values())] for arm in cells["CoNLL", "GUM"].counts]
+    _print_table(["Added", *map(", ".join, cells)], levels)
+    differences = [
+        [f"{b} − {a}", name, *(cells[metric, name].differences(a, b)[0] for metric in _METRICS)]
+        for a, b in _CONTRASTS
+        for name in _TEST_SETS
+    ]
+    _print_table(["Difference", "Test set", *_METRICS], differences)
+    _print_classes(cells["Mention", "GUM"], results["nothing", "gum", "end-to-end"][0])
+    for dataset in _TEST_SETS.values():
         print(f"{dataset}: {results['nothing', dataset, 'end-to-end'][0].signature}")
 
 
-def _print_levels(results: Results) -> None:
-    rows = []
-    for arm in dict.fromkeys(arm for arm, _, _ in results):
-        detected = [results[arm, dataset, "end-to-end"] for dataset in _TEST_SETS.values()]
-        given = [results[arm, dataset, "gold-mentions"] for dataset in _TEST_SETS.values()]
-        figures = [[one.conll_f1 for one in seeds] for seeds in detected]
-        figures += [[one.mention.macro_f1 or 0 for one in seeds] for seeds in detected]
-        figures += [[one.link.macro_f1 or 0 for one in seeds] for seeds in given]
-        rows.append([arm, *(f"{100 * fmean(f):.1f} ({100 * min(f):.1f}–{100 * max(f):.1f})" for f in figures)])
-    titles = [f"{metric}, {name}" for metric in ("CoNLL", "Mention", "Link") for name in _TEST_SETS]
-    _print_table(["Added", *titles], rows)
-
-
-def _compare(results: Results, a: str, b: str, dataset: str, mode: str) -> Comparison:
-    return compare_scores(mean_over_seeds(results[a, dataset, mode]), mean_over_seeds(results[b, dataset, mode]))
-
-
-def _print_differences(results: Results) -> None:
-    rows = []
-    for a, b in _CONTRASTS:
-        for name, dataset in _TEST_SETS.items():
-            detected, given = (_compare(results, a, b, dataset, mode) for mode in ("end-to-end", "gold-mentions"))
-            assert detected.mention and given.link
-            differences = detected.conll_f1, detected.mention.macro, given.link.macro
-            rows.append([f"{b} − {a}", name, *map(_with_interval, differences)])
-    _print_table(["Difference", "Test set", "CoNLL F1", "Macro Mention F1", "Macro Link F1"], rows)
-
-
-def _print_classes(results: Results) -> None:
-    written = _compare(results, "nothing", "unrestricted", "gum", "end-to-end").mention
-    chosen = _compare(results, "random", "selected", "gum", "end-to-end").mention
-    assert written and chosen
-    rows = [
-        [name, f"{one.support:,}", f"{100 * one.a:.1f}", _with_interval(one), _with_interval(chosen.classes[name])]
-        for name, one in sorted(written.classes.items(), key=lambda item: -item[1].support)
-        if name != UNASSIGNED and one.a is not None and one.significant is not None
-    ]
-    _print_table(["Class", "Gold mentions", "Mention F1, nothing", "unrestricted − nothing", "selected − random"], rows)
-
-
-def _with_interval(difference: Difference) -> str:
-    delta, low, high = (f"{100 * x:+.1f}" if x is not None else "–" for x in difference[2:5])
-    return f"{f'**{delta}**' if difference.significant else delta} [{low}, {high}]"
+def _print_classes(arms: _Arms, sample: Scores) -> None:
+    assert isinstance(arms.measure, TypedMeasure)
+    support = {name: score.gold for name, score in sample.mention.classes.items()}
+    names = [name for name in arms.measure.classes[:-1] if support.get(name, 0) >= THIN_SUPPORT]
+    columns = [arms.measure.classes.index(name) for name in names]
+    rows = zip(
+        names,
+        (f"{support[name]:,}" for name in names),
+        (f"{f1:.1f}" for f1 in arms.scores("nothing").mean(axis=0)[columns]),
+        arms.differences("nothing", "unrestricted", columns),
+        arms.differences("random", "selected", columns),
+        strict=True,
+    )
+    _print_table(["Class", "Gold mentions", "nothing", "unrestricted − nothing", "selected − random"], list(rows))
 
 
 def _print_table(titles: Sequence[str], rows: Sequence[Sequence[str]]) -> None:

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from app import pickers, queries, reading, selection, widgets
+from app.improve import demo
 from cnercoref_core.diagnosis import listing
 from cnercoref_core.diagnosis.comparison import Comparison, Difference, compare_across, mismatches
 from cnercoref_core.diagnosis.curves import class_curves
@@ -143,6 +144,7 @@ def show_curves() -> None:
 
 
 widgets.heading("Compare", "Whether B is really better than A, for which classes, and where.")
+demo.open_on_it()
 with st.container(horizontal=True):
     on_dataset = pickers.on_dataset(pickers.stored_runs())
     place_of_a = st.container(width=220)

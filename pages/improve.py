@@ -4,7 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from app import pickers, queries, selection, widgets
-from app.improve import pool, writing
+from app.improve import demo, pool, writing
 from cnercoref_core.api.augmentation import Needs, needs_of_run
 from cnercoref_core.augmentation import DEFAULT_TOP, DEFAULT_WORDS
 from cnercoref_core.augmentation.prompt import write_prompt
@@ -43,6 +43,8 @@ widgets.heading("Improve", "Which classes need more training data, and two ways 
 with st.container(horizontal=True, vertical_alignment="bottom"):
     run = pickers.run()
     selection.link("compare", "After retraining, compare before and after →")
+    if demo.is_stored():
+        selection.link("compare", "See what three documents did →", demo.PAIR)
 scores = queries.scores(run)
 widgets.signature_line(scores.signature)
 widgets.warnings(scores.warnings)

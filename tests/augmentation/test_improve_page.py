@@ -46,3 +46,11 @@ def test_a_visitor_from_elsewhere_can_name_no_endpoint_or_model(open_page, acces
     assert not {"Endpoint", "Model", "Resolver"} & {box.label for box in app.text_input}
     assert "Send the prompt" not in {button.label for button in app.button}
     assert "Write an original English text" in app.code[0].value
+
+
+def test_compare_opens_on_the_demos_pair_unless_asked_for_another(open_page, monkeypatch):
+    pair = {"dataset": "sample-news", "against": "baseline-strings", "system": "baseline", "mode": "end-to-end"}
+    monkeypatch.setattr("app.improve.demo.PAIR", pair)
+    app = open_page("compare")
+    assert {name: app.selectbox(f"pick-{name}").value for name in pair} == pair
+    assert open_page("compare", {"mode": "end-to-end"}).selectbox("pick-dataset").value == "sample-fiction"
