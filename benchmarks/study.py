@@ -24,7 +24,8 @@ from cnercoref_core.workspace import Workspace, public
 
 CORPORA = ("litbank", "ontogum", "gum")
 WITHOUT_SINGLETONS = "ontogum-plain"
-EPOCHS = {"litbank": 4, "ontogum": 3, "gum": 3, WITHOUT_SINGLETONS: 3}
+ENCODER = "distilbert/distilroberta-base"
+EPOCHS = {"litbank": 30, "ontogum": 20, "gum": 20, WITHOUT_SINGLETONS: 20}
 SAMPLES = ("sample-fiction", "sample-news", "sample-everyday")
 MODES = ("end-to-end", "gold-mentions")
 DEMO = ASSETS / "demo"
@@ -48,7 +49,7 @@ def prediction_file(model: str, dataset: str, mode: str) -> str:
     return f"{folder}/splice-{model}.{dataset}.{mode}.jsonl.gz"
 
 
-def train_model(corpora: Path | None, model: str, folder: Path) -> None:
+def train_model(corpora: Path | None, model: str, folder: Path, small: bool = False) -> None:
     from cnercoref_core.resolvers.splice.singletons import add_singletons
     from cnercoref_core.resolvers.splice.training import train
 
@@ -57,7 +58,7 @@ def train_model(corpora: Path | None, model: str, folder: Path) -> None:
     if model == "ontogum":
         documents = add_singletons(documents)
     with progress_bar() as progress:
-        plan = Plan(epochs=EPOCHS[model])
+        plan = Plan() if small else Plan(encoder=ENCODER, epochs=EPOCHS[model])
         train(documents, read_split(corpora, dataset, "dev"), folder, plan, progress, lambda line: note([line]))
 
 
@@ -98,11 +99,12 @@ def main() -> None:
     parser.add_argument("--checkpoints", type=Path, default=Path("cache/checkpoints"))
     parser.add_argument("--output", type=Path, default=DEMO)
     parser.add_argument("--models", nargs="+", choices=list(EPOCHS), default=list(EPOCHS))
+    parser.add_argument("--small", action="store_true", help="train as `cnercoref train` does by default")
     arguments = parser.parse_args()
     for model in arguments.models:
         folder = arguments.checkpoints / model
         if not (folder / MANIFEST).exists():
-            train_model(arguments.corpora, model, folder)
+            train_model(arguments.corpora, model, folder, arguments.small)
         write_predictions(arguments.corpora, model, load_resolver(folder), arguments.output)
     write_manifests(arguments.output)
 
