@@ -1,6 +1,7 @@
 """What can be told of a mention from its words and tree: its head and its form."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Literal
 
 from cnercoref_core.documents import Document, Span, Syntax, is_placed
@@ -23,9 +24,11 @@ _STARTS_MODIFIER = frozenset(_PHRASE_ENDS.split())
 
 
 def is_pronoun(words: Sequence[str], span: Span) -> bool:
-    if span[0] != span[1] or not 0 <= span[0] < len(words):
-        return False
-    word = words[span[0]]
+    return span[0] == span[1] and 0 <= span[0] < len(words) and is_pronoun_word(words[span[0]])
+
+
+@lru_cache(maxsize=1 << 14)
+def is_pronoun_word(word: str) -> bool:
     return word.lower().replace("’", "'") in PRONOUNS and word != "US"
 
 

@@ -1,5 +1,6 @@
 """The entry point: finds the command, and turns a user's mistake into one message and exit status 2."""
 
+import atexit
 import gc
 import os
 import sys
@@ -53,6 +54,7 @@ def build_app(command: str | None = None) -> typer.Typer:
 def main() -> None:
     # Corpora are millions of small tuples without cycles, which the default threshold would walk again and again.
     gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     try:
         build_app(sys.argv[1] if len(sys.argv) > 1 else None)(prog_name="cnercoref")
     except BrokenPipeError:

@@ -1,6 +1,7 @@
 """Mention assignment: a mention takes the class of the tagged span that it overlaps most."""
 
 from bisect import bisect_left, bisect_right
+from itertools import accumulate
 from typing import NamedTuple
 
 from cnercoref_core.documents import Span, Tag, Tags, is_placed
@@ -20,7 +21,7 @@ class TagIndex:
     def __init__(self, tags: Tags, tau: float) -> None:
         self._tags = sorted(tags)
         self._starts = [tag[0] for tag in self._tags]
-        self._longest = max([last - first for first, last, _ in tags], default=0)
+        self._reach = list(accumulate([tag[1] for tag in self._tags], max))  # The furthest end so far.
         self._tau = tau
         self._assigned: dict[Span, Assignment | None] = {}
 
@@ -50,4 +51,4 @@ class TagIndex:
         return Assignment(label, shared, max(end, span[1]) - min(start, span[0]) + 1)
 
     def _near(self, first: int, last: int) -> list[Tag]:
-        return self._tags[bisect_left(self._starts, first - self._longest) : bisect_right(self._starts, last)]
+        return self._tags[bisect_left(self._reach, first) : bisect_right(self._starts, last)]

@@ -42,7 +42,7 @@ def _labeled_whole(cluster: Cluster, label: str, source: Source) -> LabeledClust
 
 
 def label_cluster(cluster: Cluster, index: TagIndex, extension: Extension | None = None) -> LabeledCluster:
-    by_overlap = [index.assign(span) for span in cluster]
+    by_overlap = list(map(index.assign, cluster))
     assigned = by_overlap
     if extension:
         assigned = [

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from cnercoref_core.labeling.clusters import LabeledCluster
-from cnercoref_core.mentions import is_pronoun
+from cnercoref_core.mentions import is_pronoun_word
 
 STAGES = {
     "direct": ("overlap", "head"),
@@ -18,14 +18,14 @@ def count_sources(clusters: Sequence[LabeledCluster]) -> dict[str, int]:
 
 
 def count_pronoun_sources(clusters: Sequence[LabeledCluster], words: Sequence[str]) -> dict[str, int]:
-    return dict(
-        Counter(
-            source
-            for cluster in clusters
-            for span, source in zip(cluster.mentions, cluster.sources, strict=True)
-            if span[0] == span[1] and is_pronoun(words, span)
-        )
-    )
+    size = len(words)
+    sources = [
+        source
+        for cluster in clusters
+        for (first, last), source in zip(cluster.mentions, cluster.sources, strict=True)
+        if 0 <= first == last < size and is_pronoun_word(words[first])
+    ]
+    return dict(Counter(sources))
 
 
 def coverage_shares(sources: Mapping[str, int]) -> dict[str, float]:

@@ -152,5 +152,5 @@ def check_format(version: int, place: object) -> None:
     if version > FORMAT_VERSION:
         raise InputError(
             f"{place}: written by a newer version of cnercoref (format {version}; this one reads up to "
-            f"{FORMAT_VERSION}), and left as it is. Upgrade: pip install -U cnercoref"
+            f"{FORMAT_VERSION}), and left as it is. Upgrade CNER-Coref."
         )

@@ -124,9 +124,7 @@ class Database:
         if isinstance(error, TimeoutError) or "lock on file" in text:
             return f"{self.path}: another program holds the database open. Close it and try again."
         if "version number" in text or "newer version" in text:
-            return (
-                f"{self.path}: written by a newer DuckDB, and left as it is. Upgrade: pip install -U cnercoref duckdb"
-            )
+            return f"{self.path}: written by a newer DuckDB, and left as it is. Upgrade CNER-Coref and DuckDB."
         cause = text.partition("\n")[0][:200]
         if isinstance(error, OSError) or "Out of Memory" in text:
             return f"{folder}: the workspace cannot be used ({cause})."
