@@ -15,6 +15,7 @@ from cnercoref_core.formats.tally import quoted
 ENTITY_COLUMNS = ("COREF", "start_token", "end_token")
 TOKEN_COLUMNS = ("sentence_ID", "token_ID_within_document", "word")
 OTHER_OUTPUTS = (".quotes", ".supersense", ".book", ".book.html")
+_UNRESOLVED = "-1"  # Without its coref step, BookNLP gives this id to every mention that it has not linked.
 
 
 def table_kind(first_line: str) -> str:
@@ -40,7 +41,7 @@ def read_booknlp(entities: Text, tokens: Text, collector: Collector) -> Iterator
             raise record.fault(f"start_token and end_token must be numbers, not {quoted(cells)}")
         first, end = map(int, cells)
         span = record.span(first, end, size, [first, end])
-        clusters[row["COREF"]].append(span)
+        clusters[record.place if row["COREF"] == _UNRESOLVED else row["COREF"]].append(span)
         if row.get("cat"):
             types.append((*span, row["cat"]))
     document = record.document(sentences, tuple(map(tuple, clusters.values())))

@@ -45,7 +45,10 @@ def read_characters(record: Record, text: str) -> Document:
     def in_words(span: Span) -> Span:
         first, last = bisect_left(starts, span[0]), bisect_right(ends, span[1] + 1) - 1
         if first > last:
-            raise record.fault(f"the mention at character {span[0]} holds only whitespace", "Check what offsets count.")
+            raise record.fault(
+                f"the mention at character {span[0]} holds only whitespace",
+                'Offsets count the characters of "text". If they count words, save the words as a list under "tokens".',
+            )
         return first, last
 
     record.collector.note("offsets count characters")

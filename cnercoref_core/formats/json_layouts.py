@@ -178,6 +178,7 @@ def _coref_data(record: Record) -> Iterable[Document]:
 
 
 def _corenlp(record: Record) -> Iterable[Document]:
+    record.key = record.key.removesuffix(".txt")  # CoreNLP names a document after the file that it read.
     sentences = _token_sentences(record, "word")
     in_sentence = _in_sentences(record, sentences)
 

@@ -42,6 +42,8 @@ def read_corpus(
     if listed:
         collector.keeps = listed.keeps
     _collect(_files(path, listed), collector)
+    if listed and role == "predicted" and not collector.documents and (path.is_file() or path.is_dir()):
+        return read_corpus(path, role=role, layout=layout)  # Its ids are not the gold's, but its texts may be.
     return listed.report(collector.corpus()) if listed else collector.corpus()
 
 

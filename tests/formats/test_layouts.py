@@ -161,3 +161,15 @@ def test_plain_text_is_cut_into_words_and_sentences():
     document = read_text('A Title\n\nDr. Lee didn\'t\nsing. "Why?" she asked.', "d")
     assert [" ".join(sentence) for sentence in document.sentences()][:2] == ["A Title", "Dr. Lee did n't sing ."]
     assert document.sentences()[2][:2] == ('"', "Why")
+
+
+def test_mentions_that_booknlp_left_unlinked_are_not_one_cluster(tmp_path):
+    tokens = "".join(f"0\t{number}\t{word}\n" for number, word in enumerate(WORDS))
+    (tmp_path / "d.tokens").write_text(f"sentence_ID\ttoken_ID_within_document\tword\n{tokens}")
+    (tmp_path / "d.entities").write_text("COREF\tstart_token\tend_token\n3\t0\t1\n-1\t2\t2\n3\t4\t4\n-1\t5\t5\n")
+    assert sorted(read_corpus(tmp_path).documents[0].clusters) == [((0, 1), (4, 4)), ((2, 2),), ((5, 5),)]
+
+
+def test_corenlp_names_a_document_after_its_text_file():
+    record = {"docId": "d.txt", "sentences": [{"tokens": [{"word": "Ann"}]}], "corefs": {}}
+    assert read_records([record]).documents[0].key == "d"
