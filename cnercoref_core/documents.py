@@ -110,5 +110,10 @@ def without_repeats(clusters: Iterable[Iterable[Span]]) -> tuple[tuple[Cluster, 
     return tuple(kept), repeats
 
 
+def is_wordless(document: Document) -> bool:
+    """Whether it has mentions, but not the text that they point into."""
+    return bool(document.clusters) and not document.words
+
+
 def without_singletons(clusters: Sequence[Cluster]) -> tuple[Cluster, ...]:
     return tuple(cluster for cluster in clusters if len(cluster) > 1)

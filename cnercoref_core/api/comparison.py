@@ -127,7 +127,7 @@ def compare(
     a: Source,
     b: Source,
     *later: Source,
-    tagger: str = "auto",
+    tagger: PathLike | None = "auto",
     tags: PathLike | None = None,
     corrections: str | None = None,
     labeling: str = "paper",

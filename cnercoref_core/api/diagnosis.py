@@ -122,7 +122,7 @@ def diagnose(
     gold: Source,
     predicted: Source,
     *,
-    tagger: str = "auto",
+    tagger: PathLike | None = "auto",
     tags: PathLike | None = None,
     corrections: str | None = None,
     labeling: str = "paper",

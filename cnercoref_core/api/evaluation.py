@@ -82,7 +82,7 @@ def evaluate(
     gold: Source,
     predicted: Source,
     *,
-    tagger: str = "auto",
+    tagger: PathLike | None = "auto",
     tags: PathLike | None = None,
     corrections: str | None = None,
     labeling: str = "paper",

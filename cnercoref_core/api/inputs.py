@@ -33,7 +33,7 @@ def log(lines: Iterable[str]) -> None:
 @dataclass(frozen=True)
 class Options:
     settings: Settings = field(default_factory=Settings)
-    tagger: str = "auto"
+    tagger: PathLike | None = "auto"
     tags: PathLike | None = None
     split: PathLike | None = None
     layout: str | None = None  # The prediction's.
@@ -48,6 +48,10 @@ def read_source(
         return read_corpus(Path(source), role=role, layout=layout, split=Path(split) if split else None)
     if split and role == "gold":
         raise InputError("split applies to files and folders. For documents in memory, pass only the ones to score.")
+    if not isinstance(source, Iterable):
+        raise InputError(f"the {role} side must be a path or a list of dictionaries, not {type(source).__name__}.")
+    if hasattr(source, "iterrows") and hasattr(source, "to_dict"):  # A DataFrame iterates over its columns' names.
+        return read_records(source.to_dict("records"), role=role, layout=layout)
     return read_records([source] if isinstance(source, Mapping) else source, role=role, layout=layout)
 
 
@@ -64,14 +68,11 @@ def choose_tagger(documents: Sequence[Document], options: Options, say: Say = lo
         from cnercoref_core.tagging.files import FileTagger
 
         return FileTagger(Path(options.tags))
-    if options.tagger == "none":
-        return None
-    if options.tagger == "auto" and any(document.clusters and not document.words for document in documents):
-        say(["The gold has no words to tag, so there are standard scores alone."])
+    if options.tagger is None or options.tagger == "none":
         return None
     from cnercoref_core.tagging.registry import resolve_tagger
 
-    choice = resolve_tagger(options.tagger)
+    choice = resolve_tagger(os.fspath(options.tagger), documents)
     say([choice.reason] if choice.reason else [])
     return choice.tagger
 

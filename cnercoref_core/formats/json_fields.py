@@ -1,7 +1,7 @@
 """Checked access to the fields of one JSON record: a value of the wrong shape gets a message, never a guess."""
 
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence, Set, ValuesView
 from itertools import accumulate, chain
 from numbers import Real
 from typing import Any
@@ -43,7 +43,7 @@ class Record:
     def items(self, value: Any, what: str) -> Sequence[Any]:
         if isinstance(value, list | tuple):
             return value
-        if isinstance(value, set | frozenset):
+        if isinstance(value, Set | ValuesView):
             return list(value)
         if hasattr(value, "tolist") and isinstance(listed := value.tolist(), list):  # An array or a tensor.
             return listed

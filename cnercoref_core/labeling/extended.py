@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from cnercoref_core.documents import Cluster, Document, Span
+from cnercoref_core.documents import Cluster, Document, Span, is_wordless
+from cnercoref_core.errors import InputError
 from cnercoref_core.hooks import Cache, Progress, no_progress
 from cnercoref_core.labeling.clusters import Extension
 from cnercoref_core.mentions import tree_head
@@ -63,6 +64,11 @@ def extensions_for(
     progress: Progress = no_progress,
 ) -> list[Extension]:
     """One for each document. The model is loaded only if some text is not in the cache."""
+    if wordless := next(filter(is_wordless, documents), None):
+        raise InputError(
+            f"document {wordless.key!r} has no words, and --labeling extended reads them. "
+            "Use a gold that holds the text, or --labeling paper."
+        )
     producer = f"analysis/{identity()}"
     texts = {document.text_hash: document for document in documents if document.words}
     stored = cache.load(producer, list(texts)) if cache is not None else {}

@@ -4,7 +4,7 @@ import json
 import time
 from collections.abc import Mapping, Sequence
 
-from cnercoref_core.documents import Document, Tags
+from cnercoref_core.documents import Document, Tags, is_wordless
 from cnercoref_core.errors import InputError
 from cnercoref_core.hooks import Cache, Progress, no_progress
 from cnercoref_core.tagging.base import GivenTags, Tagger
@@ -72,7 +72,7 @@ def _tag_the_rest(
 
 
 def _require_words(documents: Sequence[Document]) -> None:
-    wordless = [document.key for document in documents if document.clusters and not document.words]
+    wordless = [document.key for document in documents if is_wordless(document)]
     if wordless:
         others = f" and {len(wordless) - 1:,} more have" if len(wordless) > 1 else " has"
         raise InputError(

@@ -1,8 +1,10 @@
 """From what the user typed after `--tagger` to a tagger. Nothing here loads a model."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
+from cnercoref_core.documents import Document, is_wordless
 from cnercoref_core.errors import InputError
 from cnercoref_core.tagging.base import Tagger
 from cnercoref_core.tagging.gold import GoldTagger
@@ -21,8 +23,10 @@ class TaggerChoice(NamedTuple):
     reason: str  # For the user, unless empty: why `auto` chose it, and the size of any download to come.
 
 
-def resolve_tagger(name: str) -> TaggerChoice:
+def resolve_tagger(name: str, documents: Iterable[Document] = ()) -> TaggerChoice:
     """Only `auto` falls back: a tagger that was asked for by name is given or refused."""
+    if name == "auto" and any(map(is_wordless, documents)):
+        return TaggerChoice(None, "none", "The gold has no words to tag, so there are standard scores alone.")
     if name == "none":
         return TaggerChoice(None, name, "")
     if name == "gold":

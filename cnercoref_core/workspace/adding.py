@@ -44,7 +44,7 @@ class DatasetDraft:
         elif choices.get("tagger") == GIVEN_TAGS and self.dataset.tags:
             pass
         elif "tagger" in choices:
-            _, choices["tagger"], reason = resolve_tagger(choices["tagger"])
+            _, choices["tagger"], reason = resolve_tagger(choices["tagger"], self.gold)
             notes += [reason] if reason else []
         if choices.get("singletons") == "auto":
             choices["singletons"] = settle_singletons("auto", self.gold)

@@ -103,3 +103,38 @@ def test_every_help_has_an_example(cli, command):
 def test_the_public_names_are_these_and_all_load():
     assert cnercoref_core.__all__ == ["InputError", "Report", "__version__", "compare", "diagnose", "evaluate"]
     assert all(getattr(cnercoref_core, name) for name in cnercoref_core.__all__)
+
+
+def test_a_split_leaves_a_prediction_with_other_ids_to_be_matched_by_text(files, tmp_path):
+    gold, predicted, _ = files
+    predicted.write_text(json.dumps(GOLD | {"doc_key": "0"}))
+    (split := tmp_path / "split.txt").write_text("d\n")
+    assert evaluate(gold, predicted, split=split, tagger="none").conll_f1 == 1
+    predicted.write_text(json.dumps(PREDICTED | {"doc_key": "0"}))
+    with pytest.raises(InputError, match="no document in common"):
+        evaluate(gold, predicted, split=split, tagger="none")
+
+
+def test_extended_labeling_refuses_a_gold_without_words(cli, files):
+    _, predicted, tags = files
+    refused = cli("score", predicted, predicted, "--tags", tags, "--labeling", "extended")
+    assert refused.returncode == 2
+    assert "has no words" in refused.stderr
+
+
+def test_a_gold_without_words_is_stored_for_its_standard_scores(cli, files):
+    _, predicted, _ = files
+    stored = cli("add", predicted, predicted).stdout
+    assert "tagger none" in stored
+    assert "CoNLL F1 100.00" in stored
+
+
+def test_the_api_takes_what_a_notebook_holds(tmp_path):
+    import pandas as pd
+
+    by_entity = {"doc_key": "d", "clusters": {"ann": [(0, 1), (4, 4)]}.values()}
+    assert evaluate(pd.DataFrame([GOLD]), [by_entity], tagger=None).conll_f1 == 1
+    with pytest.raises(InputError, match=tmp_path.name):
+        evaluate([GOLD], [PREDICTED], tagger=tmp_path)
+    with pytest.raises(InputError, match="not NoneType"):
+        evaluate([GOLD], None)
