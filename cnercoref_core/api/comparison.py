@@ -65,7 +65,9 @@ class ComparisonReport:
             for warning in scores.warnings:
                 raised.setdefault(warning, []).append(name)
         own = [
-            warning if len(names) == len(self._checkpoints) else f"{', '.join(names)}: {warning}"
+            warning
+            if len(names) == len(self._checkpoints) or warning.startswith(f"{names[0]}: ")
+            else f"{', '.join(names)}: {warning}"
             for warning, names in raised.items()
         ]
         unlike = [warning for scores in earlier for warning in mismatches(scores, last)]

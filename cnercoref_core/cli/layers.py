@@ -62,7 +62,11 @@ def layers(
     prediction = predictions[0] if predictions else corpus
     documents = documents_to_score(corpus, prediction, settings)
     # Both are looked up before either runs, so that a mistyped name costs no time.
-    one, other = (choose_tagger(documents, chosen, console.note) for chosen in (first, second))
+    one = choose_tagger(documents, first, console.note)
+    try:
+        other = choose_tagger(documents, second, console.note)
+    except InputError as error:
+        raise InputError(f"--against {against}: {str(error).replace('--tagger', '--against')}") from None
     if one is None or other is None:
         raise InputError("comparing layers takes two taggers, and a gold with words for them to read.")
     cache = open_cache(workspace)

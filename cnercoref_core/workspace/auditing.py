@@ -1,5 +1,6 @@
 """A stored dataset's gold clusters, with the user's verdicts and corrections."""
 
+import shlex
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -48,7 +49,7 @@ def gold_labels(workspace: Workspace, name: str, progress: Progress = no_progres
         if layer is None:
             raise InputError(
                 f"dataset {name!r} has no tagger, and so no labels. Give it one on the Data page, or with "
-                "`cnercoref add --dataset NAME --tagger builtin`."
+                f"`cnercoref add {shlex.quote(name)} --tagger builtin`."
             )
         clusters: list[GoldCluster] = []
         for document in gold:

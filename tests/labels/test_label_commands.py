@@ -78,3 +78,15 @@ def test_layers_without_a_prediction_have_no_scores(cli, farm):
     arguments = ("layers", farm.gold, "--tags", farm.tags, "--against", "gold")
     assert "link" not in json.loads(cli(*arguments, "--json").stdout)["a"]
     assert "F1" not in cli(*arguments).stdout
+
+
+def test_a_second_layer_that_cannot_be_had_is_blamed_on_its_own_option(cli, farm):
+    refused = cli("layers", farm.gold, "--tagger", "gold", "--against", "no such layer")
+    assert refused.returncode == 2
+    assert refused.stderr.startswith("error: --against no such layer: unknown tagger")
+
+
+def test_the_command_that_an_audit_without_a_tagger_suggests_works(cli, farm):
+    cli("add", farm.gold, "--dataset", "bare", "--tagger", "none")
+    _, *suggested = cli("audit", "sample", "bare").stderr.split("`")[1].split()
+    assert "tagger builtin" in cli(*suggested).stdout

@@ -138,3 +138,10 @@ def test_the_api_takes_what_a_notebook_holds(tmp_path):
         evaluate([GOLD], [PREDICTED], tagger=tmp_path)
     with pytest.raises(InputError, match="not NoneType"):
         evaluate([GOLD], None)
+
+
+def test_a_comparison_names_the_file_of_a_warning_once(files, tmp_path):
+    gold, predicted, _ = files
+    (empty := tmp_path / "empty.jsonl").write_text(json.dumps(PREDICTED | {"clusters": []}))
+    warnings = cnercoref_core.compare(gold, predicted, empty, tagger="none").warnings
+    assert [warning.count(empty.name) for warning in warnings if "no mention" in warning] == [1]
