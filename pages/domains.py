@@ -92,7 +92,10 @@ def show_gap(result: DomainScores, support: study.Support | None, title: str, aw
         widgets.section("Out-of-domain minus in-domain", f"Out of domain: {', '.join(away)}. {THIN}")
         widgets.figure(domains.gap_bars(result, domains.by_training_support([result], support), title), "domain-gap")
     with right:
-        widgets.section("Does training support explain it?", f"Hollow: under {THIN_SUPPORT} gold items out of domain.")
+        widgets.section(
+            "Does training support explain it?",
+            f"Hollow: under {THIN_SUPPORT} gold items out of domain. Crowded points are named on hover.",
+        )
         if support:
             widgets.figure(domains.support_scatter(result, support, title), "training-support")
         else:

@@ -113,7 +113,7 @@ def _draft_dataset(files: Sequence[UploadedFile]) -> DatasetDraft:
             present = same.tagger, same.singletons, same.labeling
             reason = f"This gold is already stored as {same.name}. A change here applies to all of its runs."
         else:
-            _, tagger, why = _remembered("auto", lambda: resolve_tagger("auto"))
+            _, tagger, why = _remembered(("auto", ids), lambda: resolve_tagger("auto", gold))
             present = tagger, _remembered(("policy", ids), lambda: settle_singletons("auto", gold)), "paper"
             reason = f"Chosen automatically. {why} {adding.explain_singletons(gold)}"
         with st.container(horizontal=True):

@@ -1,6 +1,6 @@
 """The order of scoring: remove repeats, apply the singleton policy, match, label, count."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -83,8 +83,12 @@ def score_corpus(gold: Corpus, predicted: Corpus, settings: Settings, layer: Lay
     documents = documents_to_score(gold, predicted, settings)
     guesses = [predicted.by_key[doc.key].clusters if doc.key in predicted.by_key else () for doc in documents]
     policy = settle_singletons(settings.singletons, gold)
-    missed, spurious, found = _compare_mentions(documents, guesses)
-    mode = settings.mode or ("end-to-end" if missed or spurious else "gold-mentions")
+    wanted = [document.clusters for document in documents]
+    missed, spurious, found = _compare_mentions(wanted, guesses)
+    differ = bool(missed or spurious)
+    if missed and not spurious and policy == "drop":  # A system given the gold mentions may not write its singletons.
+        differ = any(_compare_mentions(map(without_singletons, wanted), map(without_singletons, guesses))[:2])
+    mode = settings.mode or ("end-to-end" if differ else "gold-mentions")
     settled = replace(settings, singletons=policy, mode=mode)
 
     scored = tuple(_prepare(*pair, settled, layer) for pair in zip(documents, guesses, strict=True))
@@ -124,11 +128,11 @@ def count_document(scored: ScoredDocument, with_classes: bool = True) -> Documen
     )
 
 
-def _compare_mentions(documents: Sequence[Document], guesses: Sequence[Sequence[Cluster]]) -> tuple[int, int, int]:
+def _compare_mentions(golds: Iterable[Sequence[Cluster]], guesses: Iterable[Sequence[Cluster]]) -> tuple[int, int, int]:
     """How many mentions only the gold has, only the prediction, and both."""
     gold = predicted = found = 0
-    for document, clusters in zip(documents, guesses, strict=True):
-        wanted, offered = set[Span]().union(*document.clusters), set[Span]().union(*clusters)
+    for sides in zip(golds, guesses, strict=True):
+        wanted, offered = (set[Span]().union(*clusters) for clusters in sides)
         gold, predicted, found = gold + len(wanted), predicted + len(offered), found + len(wanted & offered)
     return gold - found, predicted - found, found
 

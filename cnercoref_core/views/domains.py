@@ -202,16 +202,15 @@ def domain_table(domains: DomainScores, order: Sequence[str], support: Support |
 
 
 def _point_labels(points: Mapping[str, tuple[int, float]]) -> list[str]:
-    """Points so close that their names would overprint share one label, beside the rightmost of them."""
-    groups: dict[str, list[str]] = {}
-    for name, (count, f1) in sorted(points.items(), key=lambda item: item[1], reverse=True):
-        near = (other for other in groups if points[other][0] + 1 < 3 * (count + 1) and abs(points[other][1] - f1) < 2)
-        groups.setdefault(next(near, name), []).insert(0, name)
-    labels = {
-        name: ", ".join(group[-4:]) + (f" and {len(group) - 4} more" if group[4:] else "")
-        for name, group in groups.items()
-    }
-    return [charts.escape(labels.get(name, "")) for name in points]
+    """A name stands to the right of its point, where no other point is in the way. The rest are named on hover."""
+    ordered = sorted(points, key=points.__getitem__)
+
+    def has_room(name: str) -> bool:
+        count, f1 = points[name]
+        ahead = (points[other] for other in ordered[ordered.index(name) + 1 :])
+        return not any(more + 1 < 4 * (count + 1) and abs(score - f1) < 2 for more, score in ahead)
+
+    return [charts.escape(name) if has_room(name) else "" for name in points]
 
 
 def _mean_line(text: str, x: float, axis: str, color: str, level: int) -> tuple[dict[str, Any], dict[str, Any]]:

@@ -31,12 +31,18 @@ def headline_scores(scores: Scores, average: str) -> dict[str, float | None]:
     return {"CoNLL F1": scores.conll_f1, **typed}
 
 
+def _trained_on(results: Mapping[Run, Scores], system: str) -> str:
+    """A system that saw several corpora can have another of them marked on each of its runs."""
+    return ", ".join(dict.fromkeys(run.trained_on for run in results if run.system == system and run.trained_on))
+
+
 def overview_table(results: Mapping[Run, Scores], average: str) -> pd.DataFrame:
     """A row a system and a column for each score and dataset, in percent."""
     rows: dict[str, dict[str, object]] = {}
     for title in _titles(results, average):
         for run, scores in results.items():
-            row = rows.setdefault(run.system, {"System": run.system, "Trained on": run.trained_on, "Mode": run.mode})
+            trained_on = _trained_on(results, run.system) or None
+            row = rows.setdefault(run.system, {"System": run.system, "Trained on": trained_on, "Mode": run.mode})
             row[f"{title}: {run.dataset}"] = charts.points(headline_scores(scores, average)[title])
     return pd.DataFrame(rows.values())
 
@@ -45,7 +51,7 @@ def score_grid(
     results: Mapping[Run, Scores], average: str, address: Callable[[Run], str | None], selected: Run | None = None
 ) -> str:
     """Runs of one mode. In-domain cells are boxed, and each column's best is bold."""
-    systems = {run.system: run for run in results}
+    systems = dict.fromkeys(run.system for run in results)
     datasets = list(dict.fromkeys(run.dataset for run in results))
     runs = {(run.system, run.dataset): run for run in results}
     values = {run: headline_scores(scores, average) for run, scores in results.items()}
@@ -64,18 +70,18 @@ def score_grid(
             f'<a{target} title="{escape(about)}">{100 * value:.2f}</a></td>'
         )
 
-    def row(system: str, first: Run) -> str:
+    def row(system: str) -> str:
         cells = "".join(
             '<td class="gap"></td>' + "".join(cell(runs.get((system, dataset)), title) for dataset in datasets)
             for title in titles
         )
-        trained = f" <small>trained on {escape(first.trained_on)}</small>" if first.trained_on else ""
+        trained = f" <small>trained on {escape(names)}</small>" if (names := _trained_on(results, system)) else ""
         style = ' class="selected"' if selected and selected.system == system else ""
         return f'<tr{style}><th scope="row">{escape(system)}{trained}</th>{cells}</tr>'
 
     groups = "".join(f'<td></td><th class="group" colspan="{len(datasets)}">{title}</th>' for title in titles)
     names = ("<td></td>" + "".join(f"<th>{escape(dataset)}</th>" for dataset in datasets)) * len(titles)
-    body = "".join(row(system, first) for system, first in systems.items())
+    body = "".join(map(row, systems))
     head = f"<tr><td></td>{groups}</tr><tr><td></td>{names}</tr>"
     return f'<div class="scroll"><table class="grid"><thead>{head}</thead><tbody>{body}</tbody></table></div>'
 

@@ -67,6 +67,7 @@ def test_a_correction_reaches_predicted_clusters_with_over_half_their_mentions_i
 def test_the_mode_is_told_from_the_mentions_unless_declared():
     assert score(GOLD).mode == "gold-mentions"
     assert score(GOLD, mode="end-to-end").mode == "end-to-end"
+    assert score(GOLD[:2], singletons="drop").mode == "gold-mentions"
     partial = score(GOLD[:2])
     assert partial.mode == "end-to-end"
     assert any("--mode" in warning for warning in partial.warnings)
