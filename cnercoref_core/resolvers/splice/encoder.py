@@ -39,7 +39,8 @@ def download_encoder(name: str) -> tuple[nn.Module, Tokenizer, dict[str, Any], i
         )
         backend = Tokenizer.from_str(tokenizer.backend_tokenizer.to_str())
     except (OSError, ValueError, AttributeError) as error:
-        raise InputError(f"cannot load the encoder {name!r}: {str(error).splitlines()[0]}") from error
+        cause = str(error).partition("\n")[0]
+        raise InputError(f"--encoder {name}: no folder or hub model of this name can be loaded ({cause})") from error
     if model.config.is_encoder_decoder:
         raise InputError(f"{name!r} is an encoder-decoder; give an encoder such as BERT, RoBERTa or DeBERTa")
     # RoBERTa and its kin count positions from 2.

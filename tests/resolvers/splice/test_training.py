@@ -59,7 +59,7 @@ def test_the_best_epoch_is_kept_and_not_the_last(checkpoint, stories, monkeypatc
     assert [kept.equal(epoch) for epoch in weights] == [False, True, False]
 
 
-@pytest.mark.parametrize("kind", ["roberta", "distilbert"])
+@pytest.mark.parametrize("kind", ["roberta", "distilbert", "deberta-v2"])
 def test_other_encoders_read_texts_longer_than_their_positions(checkpoint, stories, tmp_path, kind):
     plan = Plan(encoder=make_encoder(checkpoint, tmp_path / "encoder", kind, positions=20), epochs=1)
     trained, document = train(stories.documents, None, tmp_path / "model", plan), stories.documents[0]
