@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections import OrderedDict, defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import numpy as np
@@ -28,6 +29,17 @@ def best_device() -> torch.device:
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
 
+@contextmanager
+def _predicting() -> Iterator[None]:
+    """oneDNN keeps a kernel for each shape that it meets, which fragments the heap over a long text."""
+    enabled, torch.backends.mkldnn.enabled = torch.backends.mkldnn.enabled, False
+    try:
+        with torch.no_grad():
+            yield
+    finally:
+        torch.backends.mkldnn.enabled = enabled
+
+
 @dataclass(frozen=True)
 class _Reading:
     segment: Segment
@@ -50,11 +62,11 @@ class SpliceResolver:
         self.model.eval()
         self._readings.clear()
 
-    @torch.no_grad()
+    @_predicting()
     def detect(self, document: Document) -> list[Span]:
         return [span for reading in self._read(document) for span in self._detected(reading)]
 
-    @torch.no_grad()
+    @_predicting()
     def link(self, document: Document, mentions: Sequence[Span]) -> tuple[Cluster, ...]:
         spans = sorted(set(mentions))
         for first, last in spans:
@@ -66,7 +78,7 @@ class SpliceResolver:
             entities.add(reading, spans[start:end])
         return entities.clusters()
 
-    @torch.no_grad()
+    @_predicting()
     def resolve(self, document: Document) -> tuple[Cluster, ...]:
         """Detect and link in one reading of the text."""
         entities = _Entities(self.model)
