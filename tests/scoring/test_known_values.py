@@ -65,6 +65,6 @@ def test_two_systems_on_a_novel_score_against_each_other_by_class(shared):
     a, b = sorted((shared / "predictions").glob("pride-and-prejudice.*"))
     forward, backward = (evaluate(*pair, tagger="builtin").to_dict() for pair in ((a, b), (b, a)))
     people = forward["link"]["classes"]["PER"]
-    assert people["gold"] > 20_000_000
+    assert people["predicted"] > 20_000_000  # One of its clusters has 6,685 mentions.
     assert 0 < people["f1"] < 1
     assert people["precision"] == backward["link"]["classes"]["PER"]["recall"]
