@@ -13,6 +13,7 @@ METRIC_NAMES = {"mention": "Mention F1", "link": "Link F1", "common_link": "Link
 
 ZERO_LINE = {"type": "line", "x0": 0, "x1": 0, "yref": "paper", "y0": 0, "y1": 1, "line": {"color": INK, "width": 1}}
 
+_SHORT_LABEL = 12
 _AXIS = {"gridcolor": GRID, "zerolinecolor": INK, "zerolinewidth": 1, "automargin": True}
 _TEMPLATE = {
     "layout": {
@@ -35,7 +36,14 @@ def new_figure(height: int, **layout: Any) -> go.Figure:
         "dragmode": False,
         "barcornerradius": 2,
     }
-    return go.Figure(layout=defaults | layout)
+    figure = go.Figure(layout=defaults | layout)
+    rows = figure.layout.yaxis.categoryarray or figure.layout.yaxis.ticktext
+    is_plain = "margin" not in layout and figure.layout.xaxis.side != "top" and figure.layout.xaxis.type != "category"
+    if rows and is_plain and (longest := max(map(len, rows))) <= _SHORT_LABEL:
+        # Left to find its margins, Plotly draws the whole figure several times over.
+        figure.update_layout(margin={"l": 24 + 8 * longest, "b": 56})
+        figure.update_xaxes(automargin=False).update_yaxes(automargin=False)
+    return figure
 
 
 def rows_height(rows: int, row_height: int = 24) -> int:
