@@ -77,7 +77,8 @@ def passage(document: Document, marks: Iterable[Mark], window: Window | None = N
         for mark in sorted(opening.get(position, ()), key=lambda mark: -mark.span[1]):
             stack.append(mark)
             parts.append(_open(mark, position))
-        parts.append(escape(document.words[position]))
+        # A line break can be a word, and all that two mentions differ by.
+        parts.append(escape(document.words[position].replace("\n", "↵")))
         interrupted = []
         while any(mark.span[1] == position or position == end - 1 for mark in stack):
             mark = stack.pop()

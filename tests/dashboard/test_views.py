@@ -86,3 +86,7 @@ def test_latex_keeps_text_as_text():
         r"\textbackslash{}input\{x\} 50\% \& \$y\$ & $-$12.35 & 1,200 \\",
         r"{[}1] & -- & 3 \\",
     ]
+
+
+def test_a_line_break_that_is_a_word_can_be_seen():
+    assert "↵" in highlight.passage(Document("d", ("\n", "Mr.", "Hale")), [])
