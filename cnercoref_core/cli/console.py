@@ -6,9 +6,6 @@ from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from cnercoref_core.hooks import Progress
-from cnercoref_core.views.text_table import percent, table
-
-__all__ = ["note", "percent", "progress_bar", "table", "warn"]
 
 
 def note(lines: Iterable[str]) -> None:

@@ -7,13 +7,13 @@ from pathlib import Path
 from cnercoref_core.documents import Corpus
 from cnercoref_core.hooks import Progress, no_progress
 from cnercoref_core.resolvers.base import Resolver, predict_documents
+from cnercoref_core.resolvers.maverick import HUB_CHECKPOINTS
 from cnercoref_core.resolvers.splice.manifest import MANIFEST
 from cnercoref_core.workspace.adding import DatasetDraft, RunDraft, draft_run
 
 BASELINES = ("baseline", "baseline-strings")
 RUN_MODES = ("end-to-end", "gold-mentions")
 CHECKPOINT_FOLDER = "checkpoints"
-_MAVERICK = ("maverick-mes-ontonotes", "maverick-mes-litbank", "maverick-mes-preco")
 
 
 def draft_predictions(
@@ -37,5 +37,5 @@ def offered_resolvers(directory: Path) -> dict[str, str]:
     paths = sorted([*(manifest.parent for manifest in folder.glob(f"*/{MANIFEST}")), *folder.glob("*.ckpt")])
     offered = {path.name: str(path) for path in paths}
     if find_spec("maverick"):
-        offered |= {name: f"sapienzanlp/{name}" for name in _MAVERICK}
+        offered |= {name.partition("/")[2]: name for name in HUB_CHECKPOINTS}
     return offered | {name: name for name in BASELINES if name not in offered}

@@ -3,11 +3,10 @@
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from cnercoref_core.tagging.bio import OUTSIDE, bio_labels
+from cnercoref_core.tagging.bio import OUTSIDE
 from cnercoref_core.tagging.inventory import CNER_CLASSES
 
 ANY_CLASS = tuple(CNER_CLASSES)
-ANY_LABEL = frozenset(bio_labels(ANY_CLASS))
 
 
 @dataclass
